@@ -1,0 +1,1 @@
+"""Talkapart's engine: numpy in, numpy out."""

@@ -1,0 +1,1 @@
+"""What every numerical kernel stands on: compilation, threads and fast elementary functions."""

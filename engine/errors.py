@@ -1,0 +1,21 @@
+"""Errors whose text is meant for the user: each names the cause and the way forward."""
+
+
+class TalkapartError(Exception):
+    """Something that the user can put right. It is shown as it is, without a traceback."""
+
+
+class SettingError(TalkapartError, ValueError):
+    """A setting outside its range, or settings that contradict each other."""
+
+
+class InputError(TalkapartError):
+    """A file or recording that cannot be used."""
+
+
+class OneMicrophoneError(InputError):
+    """The method needs two microphones and the recording has, in effect, one."""
+
+
+class OutputError(TalkapartError):
+    """A result that cannot be written."""

@@ -1,0 +1,1 @@
+"""Separation in real rooms, joining both papers in one model."""

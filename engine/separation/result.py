@@ -1,0 +1,39 @@
+"""What a separation hands to plots, the player and export."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from engine.audio.sound import Sound
+from engine.separation.method import Direction
+from engine.separation.settings import SeparationSettings
+
+if TYPE_CHECKING:
+    from engine.sourcefilter.model import SourceFilterModel
+
+
+@dataclass(frozen=True)
+class Separation:
+    """A snapshot of a separation. The last one that a fit yields is its result."""
+
+    settings: SeparationSettings
+    stage: str
+    progress: float  # 0 to 1
+    objective: tuple[float, ...]  # the cost after each iteration so far
+    stages: tuple[tuple[str, int], ...]  # each stage so far, with its first iteration
+    talkers: int
+    directions: tuple[Direction, ...]
+    models: tuple[SourceFilterModel, ...]
+    render: Callable[[], tuple[Sound, ...]]
+    start: int = 0  # the sample of the recording at which the tracks begin
+
+    @cached_property
+    def tracks(self) -> tuple[Sound, ...]:
+        """The talkers, then the background if there is one. They sum to the recording and have its rate.
+
+        While a long recording is being separated, they hold the finished part and keep growing.
+        """
+        return self.render()

@@ -1,0 +1,1 @@
+"""The composite autoregressive system of Kameoka and Kashino."""

@@ -1,0 +1,1 @@
+"""Talkapart's window."""

@@ -1,0 +1,1 @@
+"""Data that ships with Talkapart, loaded through `importlib.resources`."""
