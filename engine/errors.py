@@ -19,3 +19,7 @@ class OneMicrophoneError(InputError):
 
 class OutputError(TalkapartError):
     """A result that cannot be written."""
+
+
+class ResultExistsError(OutputError):
+    """An earlier result is in the way, and replacing it was not asked for."""

@@ -1,11 +1,11 @@
 """Which of a file's channels to analyse."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from engine.arrays import Doubles, Floats
+from engine.arrays import Floats
 from engine.errors import InputError
 
 _DEAD = 1e-5  # of the loudest channel's power: the hiss of an input with nothing plugged in
@@ -17,29 +17,28 @@ def checked_channels(channels: Sequence[int], available: int, name: str) -> tupl
     if len(channels) not in (1, 2) or len(set(channels)) != len(channels):
         raise InputError(f"Choose one channel of {name}, or two different ones.")
     for channel in channels:
-        if not 1 <= channel <= available:
+        if channel not in range(1, available + 1):
             raise InputError(f"{name} has no channel {channel}. Choose from 1 to {available}.")
-    return tuple(channels)
+    return tuple(int(channel) for channel in channels)
 
 
-def default_channels(blocks: Iterable[Floats], available: int) -> tuple[int, ...]:
-    """The first two channels that carry different signals, or failing that the loudest, counted from 1.
+class ChannelSurvey:
+    """Listens to all the channels of a file, to choose among them."""
 
-    Of two channels or one, all are taken and no block is read.
-    """
-    if available <= 2:
-        return tuple(range(1, available + 1))
-    products = np.zeros((available, available))
-    for block in blocks:
-        slopes = np.diff(block.astype(np.float64))  # so that offsets and rumble do not decide
-        products += slopes @ slopes.T
-    for first, second in itertools.combinations(range(available), 2):
-        if _differ(products, first, second):
-            return first + 1, second + 1
-    return (int(products.diagonal().argmax()) + 1,)
+    def __init__(self, channels: int) -> None:
+        self._products = np.zeros((channels, channels))
 
+    def add(self, block: Floats) -> None:
+        """Take in (channels, samples)."""
+        # The slope of short sums passes the speech band, so that neither offsets nor hiss decide.
+        coarse = np.nan_to_num(block[:, : block.shape[1] // 8 * 8].astype(np.float64), posinf=0, neginf=0)
+        slopes = np.diff(coarse.reshape(len(block), -1, 8).sum(axis=-1))
+        self._products += slopes @ slopes.T
 
-def _differ(products: Doubles, first: int, second: int) -> bool:
-    powers = products.diagonal()
-    alive = min(powers[first], powers[second]) > _DEAD * powers.max()
-    return bool(alive and products[first, second] ** 2 < (1 - _SAME) * powers[first] * powers[second])
+    def choice(self) -> tuple[int, ...]:
+        """The first two channels that carry different signals, or failing that the loudest, counted from 1."""
+        powers = self._products.diagonal()
+        for first, second in itertools.combinations(np.flatnonzero(powers > _DEAD * powers.max()), 2):
+            if self._products[first, second] ** 2 < (1 - _SAME) * powers[first] * powers[second]:
+                return int(first) + 1, int(second) + 1
+        return (int(powers.argmax()) + 1,)

@@ -1,0 +1,1 @@
+"""Results on disk: files that appear together, whole, and never over an input."""
