@@ -1,0 +1,1 @@
+"""Separation from one microphone, with learned source-filter dictionaries."""

@@ -1,0 +1,1 @@
+"""The sparse vector factorization of Araki and Nakatani, and its two baselines."""

@@ -1,0 +1,1 @@
+"""Learned voices: what they hold, how they are learned, kept and recognised."""
