@@ -1,0 +1,51 @@
+"""How far a model's power is from the observed power, and which way is downhill."""
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.compute.elementary import f32, log
+from engine.compute.jit import kernel
+
+# Each criterion is the beta-divergence of this order.
+CRITERIA = {"listening": 0.5, "itakura-saito": 0.0}
+
+# Added to the observed power, whose mean is about one, so that digital silence has a finite cost.
+POWER_FLOOR = 1e-9
+
+
+def pulls(spectra: Floats, gains: Floats, power: Floats, criterion: str, first: int = 0) -> tuple[Floats, float]:
+    """Compare the model `spectra.T @ gains` with the frames of `power` that begin at `first`.
+
+    Returns the pulls, shape (2, bins, frames), and the summed divergence. Pull 0 raises the model's power and pull 1
+    lowers it: the divergence's gradient is their difference. DC and Nyquist count half, as in the full DFT.
+    """
+    both = np.empty((2, spectra.shape[1], gains.shape[1]), np.float32)
+    np.matmul(spectra.T, gains, out=both[1])
+    return both, _compare(power, first, both[0], both[1], CRITERIA[criterion] > 0)
+
+
+@kernel
+def _compare(power: Floats, first: int, up: Floats, down: Floats, listening: bool) -> float:
+    """`down` holds the model's power on entry."""
+    bins, frames = down.shape
+    total = 0.0
+    for k in range(bins):
+        weight = f32(0.5) if k == 0 or k == bins - 1 else f32(1)
+        row, cost = power[k, first:], f32(0)
+        if listening:
+            for n in range(frames):
+                observed, root = row[n] + f32(POWER_FLOOR), np.sqrt(down[k, n])
+                inverse = f32(1) / root
+                gap = np.sqrt(observed) - root
+                cost += f32(2) * gap * gap * inverse
+                down[k, n] = weight * inverse
+                up[k, n] = weight * inverse * (observed * inverse * inverse)
+        else:
+            for n in range(frames):
+                inverse = f32(1) / down[k, n]
+                ratio = (row[n] + f32(POWER_FLOOR)) * inverse
+                cost += ratio - f32(1) - log(ratio)
+                down[k, n] = weight * inverse
+                up[k, n] = weight * inverse * ratio
+        total += weight * cost
+    return total

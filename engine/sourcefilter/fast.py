@@ -1,0 +1,89 @@
+"""Method `fast`: multiplicative updates. Any number of threads may call these functions at once.
+
+A power spectrogram is contiguous float32, shape (bins, frames), with a mean within a few powers of ten of one.
+"""
+
+from typing import Literal
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.compute.threads import each
+from engine.sourcefilter.divergence import CRITERIA, POWER_FLOOR, pulls
+from engine.sourcefilter.filter_step import step_filters
+from engine.sourcefilter.model import SourceFilterModel
+from engine.sourcefilter.prior import SparsityPrior
+
+# What an iteration changes. "excitations" includes the gains.
+Update = Literal["all", "excitations", "gains"]
+
+# Floors that keep every product clear of zero and of the slow denormal numbers.
+LEAST_GAIN = 1e-14
+LEAST_EXCITATION = 1e-10
+
+_BLOCK_FRAMES = 256
+
+
+def iterate(
+    model: SourceFilterModel,
+    power: Floats,
+    criterion: str = "itakura-saito",
+    prior: SparsityPrior | None = None,
+    update: Update = "all",
+) -> tuple[SourceFilterModel, float]:
+    """Update the gains, then the filters and the excitations. Also returns the given model's cost per bin."""
+    spectra, old_gains = model.pair_spectra(), model.pair_gains()
+    gains = np.empty_like(old_gains, order="C")
+
+    def visit(block: slice) -> tuple[float, Floats | None]:
+        old = old_gains[:, block]
+        both, cost = pulls(spectra, old, power, criterion, block.start)
+        up, down = spectra @ both
+        if prior:
+            weights = _prior_weights(power[:, block], criterion)
+            cost += float(prior.cost(old) @ weights)
+            inverse = weights / old
+            up += prior.beta / old * inverse
+            down += (prior.alpha + 1) * inverse
+        up /= down
+        up *= old
+        new = np.maximum(up, LEAST_GAIN, out=gains[:, block])
+        if update == "gains":
+            return cost, None
+        both, _ = pulls(spectra, new, power, criterion, block.start)
+        return cost, new @ both.transpose(0, 2, 1)
+
+    count = -(-model.frames // _BLOCK_FRAMES)
+    blocks = [slice(model.frames * part // count, model.frames * (part + 1) // count) for part in range(count)]
+    costs, pair_pulls = zip(*each(visit, blocks), strict=True)
+    cost = sum(costs) / ((model.bins - 1) * model.frames)
+    model = SourceFilterModel(model.excitations, model.ar_coefficients, gains.reshape(model.gains.shape))
+    if update != "gains":
+        shares = sum(pair_pulls[1:], pair_pulls[0]) * spectra
+        model = _update_dictionaries(model, shares.reshape(2, *model.gains.shape[:2], -1), update == "all")
+    return model, cost
+
+
+def _prior_weights(power: Floats, criterion: str) -> Floats:
+    """The prior's weight in each frame: a half, since one side of the spectrum is half of the paper's bins.
+
+    `listening` counts a frame by its magnitude, so the prior does too, or it would silence the quiet frames.
+    """
+    if not CRITERIA[criterion]:
+        return np.full(power.shape[1], 0.5, np.float32)
+    return (np.sqrt(power).mean(axis=0) + POWER_FLOOR**0.5) / 2
+
+
+def _update_dictionaries(model: SourceFilterModel, shares: Floats, with_filters: bool) -> SourceFilterModel:
+    """Descend sum (up / c + down * c), which lies above the cost when each pair's spectrum changes by a factor c.
+
+    `shares` are up and down, shape (2, excitations, filters, bins). One bound serves both dictionaries in turn.
+    """
+    coefficients = model.ar_coefficients
+    if with_filters and coefficients.size:
+        coefficients, change = step_filters(coefficients, *shares.sum(axis=1))
+        shares[0] /= change
+        shares[1] *= change
+    up, down = shares.sum(axis=2) + 1e-30
+    excitations = np.maximum(model.excitations * (up / down), LEAST_EXCITATION)
+    return SourceFilterModel(excitations, coefficients, model.gains).normalised()

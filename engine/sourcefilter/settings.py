@@ -1,0 +1,110 @@
+"""What the user can set about a source-filter decomposition."""
+
+from dataclasses import dataclass
+
+from engine.settings import Settings, Spec, setting
+
+MAX_EXCITATIONS = 100
+MAX_FILTERS = 16
+MAX_ORDER = 40
+
+
+@dataclass(frozen=True)
+class DecompositionSettings(Settings):
+    """The size of the model, its prior and how it is fitted."""
+
+    excitations: int = setting(
+        15,
+        Spec(
+            int,
+            "Excitations (I)",
+            "How many patterns of pitch or hiss the voice is built from. More follow the melody more closely.",
+            (1, MAX_EXCITATIONS),
+            flag="-I",
+        ),
+    )
+    filters: int = setting(
+        5,
+        Spec(
+            int,
+            "Filters (J)",
+            "How many shapes of the mouth the voice is built from. More tell more vowels apart.",
+            (1, MAX_FILTERS),
+            flag="-J",
+        ),
+    )
+    order: int = setting(
+        12,
+        Spec(
+            int,
+            "Filter order (P)",
+            "The detail of each filter: two for each resonance. With 0 the filters are flat.",
+            (0, MAX_ORDER),
+            flag="-P",
+        ),
+    )
+    prior: bool = setting(
+        True, Spec(bool, "Sparse prior", "Prefer to explain each moment with few pairs of excitation and filter.")
+    )
+    alpha: float = setting(
+        0.0, Spec(float, "Sparsity (alpha)", "How strongly the prior prefers few pairs at a time.", (-1, 50))
+    )
+    beta: float = setting(
+        1e-9,
+        Spec(
+            float,
+            "Resting gain (beta)",
+            "The prior keeps unused pairs near this power, as a share of the recording's mean power.",
+            (0, 1),
+            advanced=True,
+        ),
+    )
+    method: str = setting(
+        "fast",
+        Spec(
+            str,
+            "Method",
+            "fast: starts from the recording and stops when it has converged. em: the published algorithm.",
+            choices=("fast", "em"),
+            advanced=True,
+        ),
+    )
+    criterion: str = setting(
+        "listening",
+        Spec(
+            str,
+            "Criterion",
+            "listening: fit the loud parts best, as the ear does. itakura-saito: all parts alike, as em always does.",
+            choices=("listening", "itakura-saito"),
+            advanced=True,
+            methods=("fast",),
+        ),
+    )
+    iterations: int | None = setting(
+        None,
+        Spec(
+            int,
+            "Iterations",
+            "How often the fit is refined. With auto, fast stops when it has converged and em after 300.",
+            (1, 100_000),
+            automatic=True,
+            advanced=True,
+        ),
+    )
+    window_ms: float = setting(
+        32.0,
+        Spec(
+            float,
+            "Window",
+            "The length of each analysed slice of sound. Longer ones show pitch better and quick changes worse.",
+            (8, 256),
+            "ms",
+            advanced=True,
+        ),
+    )
+    seed: int = setting(
+        0,
+        Spec(
+            int, "Seed", "Chooses the random start. The same seed gives the same result.", (0, 2**31 - 1), advanced=True
+        ),
+    )

@@ -1,0 +1,78 @@
+"""Where a fit begins."""
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.sourcefilter.allpole import autocorrelator, levinson, phasors
+from engine.sourcefilter.divergence import POWER_FLOOR
+from engine.sourcefilter.filter_step import MAX_RADIUS
+from engine.sourcefilter.model import SourceFilterModel
+
+_MOST_FRAMES = 512
+_LOADING = 1e-5
+
+
+def start_model(power: Floats, excitations: int, filters: int, order: int, seed: int = 0) -> SourceFilterModel:
+    """Dictionaries taken from `power`, shape (bins, frames), with gains at each frame's level.
+
+    Linear prediction splits each frame into an envelope and what is left. The filters are clusters of the first, and
+    the excitations of the second.
+    """
+    rng = np.random.default_rng(seed)
+    bins = len(power)
+    frames = np.ascontiguousarray(power[:, :: -(-power.shape[1] // _MOST_FRAMES)].T) + np.float32(POWER_FLOOR)
+    levels = frames.mean(axis=1)
+    weights = (levels / levels.max()) ** 0.25
+
+    lags = frames @ autocorrelator(order, bins)
+    lags /= lags[:, :1]
+    inverse = _with_leading_one(levinson(lags, _LOADING)) @ phasors(order, bins).astype(np.complex64).view(np.float32)
+    whitening = inverse[:, ::2] ** 2 + inverse[:, 1::2] ** 2
+    residuals = frames * whitening
+    residuals /= residuals.mean(axis=1, keepdims=True)
+
+    shapes = _clusters(np.log(whitening[:, :: max(bins // 64, 1)] + 1e-12), weights, filters, rng)
+    coefficients = levinson(shapes @ lags, _LOADING) * (0.995 * MAX_RADIUS) ** np.arange(1, order + 1)
+    roots = np.sqrt(residuals)
+    patterns = (
+        _clusters(roots * np.sqrt(np.sqrt(frames.mean(axis=0) / levels.mean())), weights, excitations, rng) @ roots
+    ) ** 2
+    patterns = (patterns + 0.01) * rng.uniform(0.9, 1.1, patterns.shape).astype(np.float32)
+    patterns /= np.linalg.norm(patterns, axis=1, keepdims=True)
+    return with_even_gains(
+        SourceFilterModel(patterns, coefficients, np.empty((excitations, filters, 0), np.float32)), power, rng
+    )
+
+
+def with_even_gains(
+    model: SourceFilterModel, power: Floats, rng: np.random.Generator | None = None
+) -> SourceFilterModel:
+    """The model's dictionaries, with gains that share each frame of `power` evenly among the pairs."""
+    sums = model.pair_spectra().sum(axis=1, keepdims=True)
+    gains = (power.sum(axis=0) + np.float32(len(power) * POWER_FLOOR)) / (sums * len(sums))
+    if rng:
+        gains *= 0.5 + rng.random(gains.shape, np.float32)
+    return SourceFilterModel(model.excitations, model.ar_coefficients, gains.reshape(*model.gains.shape[:2], -1))
+
+
+def _with_leading_one(coefficients: np.ndarray) -> Floats:
+    return np.concatenate([np.ones((len(coefficients), 1)), -coefficients], axis=1, dtype=np.float32)
+
+
+def _clusters(points: Floats, weights: Floats, count: int, rng: np.random.Generator) -> Floats:
+    """Weighted k-means from a k-means++ start. Row c of the result averages the points of cluster c."""
+    products = points @ points.T
+    squares = products.diagonal()
+    shares = np.zeros((count, len(points)), np.float32)
+    distances = np.full(len(points), 4 * squares.max())
+    for row in shares:
+        odds = np.cumsum(weights**2 * distances + 1e-20, dtype=np.float64)
+        pick = np.searchsorted(odds, rng.random() * odds[-1])
+        row[pick] = 1
+        distances = np.clip(squares + squares[pick] - 2 * products[pick], 0, distances)
+    for _ in range(4):
+        towards = shares @ products
+        nearest = ((towards * shares).sum(axis=1, keepdims=True) - 2 * towards).argmin(axis=0)
+        shares = (nearest == np.arange(count)[:, None]) * weights + 1e-6 * shares
+        shares /= shares.sum(axis=1, keepdims=True)
+    return shares
