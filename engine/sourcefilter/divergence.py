@@ -1,5 +1,7 @@
 """How far a model's power is from the observed power, and which way is downhill."""
 
+import threading
+
 import numpy as np
 
 from engine.arrays import Floats
@@ -12,14 +14,20 @@ CRITERIA = {"listening": 0.5, "itakura-saito": 0.0}
 # Added to the observed power, whose mean is about one, so that digital silence has a finite cost.
 POWER_FLOOR = 1e-9
 
+_scratch = threading.local()
+
 
 def pulls(spectra: Floats, gains: Floats, power: Floats, criterion: str, first: int = 0) -> tuple[Floats, float]:
     """Compare the model `spectra.T @ gains` with the frames of `power` that begin at `first`.
 
     Returns the pulls, shape (2, bins, frames), and the summed divergence. Pull 0 raises the model's power and pull 1
     lowers it: the divergence's gradient is their difference. DC and Nyquist count half, as in the full DFT.
+    The thread's next call overwrites the pulls: fresh pages would cost more than the arithmetic.
     """
-    both = np.empty((2, spectra.shape[1], gains.shape[1]), np.float32)
+    size = 2 * spectra.shape[1] * gains.shape[1]
+    if len(getattr(_scratch, "buffer", ())) < size:
+        _scratch.buffer = np.empty(size, np.float32)
+    both = _scratch.buffer[:size].reshape(2, spectra.shape[1], -1)
     np.matmul(spectra.T, gains, out=both[1])
     return both, _compare(power, first, both[0], both[1], CRITERIA[criterion] > 0)
 
