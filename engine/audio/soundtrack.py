@@ -31,6 +31,7 @@ class Soundtrack:
             raise InputError(f"{name} holds sound in a form that cannot be decoded. Save it as WAV or FLAC.")
         self._file, self._container, self._stream, self._name = file, container, stream, name
         self._failures: list[int] = []  # the sample at which each undecodable packet stands
+        self._partial = False  # whether the last packet was
         self._decoded = 0
         self._intact = 0  # samples up to the end of the last packet that was decoded
         self.rate, self.channels = stream.rate, stream.channels
@@ -102,6 +103,7 @@ class Soundtrack:
     def _frames(self) -> Iterator[av.AudioFrame]:
         try:
             for packet in self._container.demux(self._stream):
+                self._partial = packet.is_corrupt if packet.size else self._partial
                 try:
                     yield from self._stream.decode(packet)
                 except av.FFmpegError:
@@ -120,7 +122,7 @@ class Soundtrack:
         return (self._container.duration or 0) / av.time_base if len(self._container.streams) == 1 else 0
 
     def _ends_early(self) -> bool:
-        """Whether a WAV or Ogg file was cut. For these, FFmpeg states the duration of what is left."""
+        """Whether the file was cut, for formats where FFmpeg states the duration of what is left."""
         size = os.fstat(self._file.fileno()).st_size
         self._file.seek(0)
         head = self._file.read(8)
@@ -130,7 +132,7 @@ class Soundtrack:
             self._file.seek(max(size - _OGG_PAGE, 0))
             page = b"OggS\0" + self._file.read().rpartition(b"OggS\0")[2]
             return len(page) < 27 or not page[5] & 4 or len(page) < 27 + page[26] + sum(page[27 : 27 + page[26]])
-        return False
+        return self._partial
 
 
 @contextlib.contextmanager

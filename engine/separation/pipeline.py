@@ -1,19 +1,21 @@
 """Everything between a recording and a separation method."""
 
 import functools
-import importlib
 from collections.abc import Iterator
 
-import numpy as np
-import soxr
-
+from engine.audio.checks import require_length, require_sound, silence_error
 from engine.audio.sound import Recording, Sound
-from engine.compute.threads import with_serial_blas
-from engine.errors import OneMicrophoneError
-from engine.separation.method import RATE, Estimate, Guidance
-from engine.separation.registry import METHODS
+from engine.separation.long import long_steps
+from engine.separation.method import Estimate, Guidance
+from engine.separation.passage import Passage, removal_notes
+from engine.separation.plan import Plan
 from engine.separation.result import Separation
 from engine.separation.settings import SeparationSettings
+from engine.steps import finish
+
+# A recording within both is fitted in one piece.
+WHOLE_SECONDS = 45
+_WHOLE_SAMPLES = 45 * 96_000
 
 
 def separate_steps(
@@ -22,37 +24,26 @@ def separate_steps(
     guidance: Guidance = Guidance(),  # noqa: B008  (immutable)
     span: tuple[int, int] | None = None,
 ) -> Iterator[Separation]:
-    """Separate a recording, or the samples in `span`, yielding a snapshot after every step."""
-    start, stop = span or (0, recording.sound.length)
-    rate, samples = recording.sound.rate, recording.sound.read(start, stop)
-    method = METHODS["mono" if guidance.noise or (len(samples) == 1 and guidance.voices) else settings.method]
-    if len(samples) < method.microphones:
-        raise OneMicrophoneError(f"{recording.name} has one channel.")
-    low = samples if rate == RATE else np.ascontiguousarray(soxr.resample(samples.T, rate, RATE).T)
-    level = np.sqrt(np.mean(low**2))
+    """Separate a recording, or the samples in `span`, yielding a snapshot after every short step.
+
+    Hints are on the recording's timeline. Raises a `TalkapartError` for input that cannot be separated.
+    """
+    sound = recording.sound
+    start, stop = require_length(recording, span)
+    if stop - start > min(WHOLE_SECONDS * sound.rate, _WHOLE_SAMPLES):
+        yield from long_steps(recording, settings, guidance, (start, stop))
+        return
+    require_sound(recording, span)
+    passage = Passage(sound, start, stop, guidance)
+    if not passage.samples.any():
+        raise silence_error(recording, span)
+    plan = Plan.made_for(passage.samples, recording.name, settings, guidance)
 
     def render(estimate: Estimate) -> tuple[Sound, ...]:
-        tracks = estimate.render() * level
-        if rate != RATE:
-            tracks = np.stack(
-                [soxr.resample(np.pad(track.T, ((0, 8), (0, 0))), RATE, rate)[: stop - start].T for track in tracks]
-            )
-        return tuple(Sound.of(track, rate) for track in tracks)
+        tracks = finish(passage.restore(plan.balance.undone(estimate.render()), estimate.talkers))
+        return tuple(Sound.of(track, sound.rate) for track in tracks)
 
-    objective: tuple[float, ...] = ()
-    stages: dict[str, int] = {}
-    for estimate in with_serial_blas(importlib.import_module(method.module).fit(low / level, settings, guidance)):
-        stages.setdefault(estimate.stage, len(objective))
-        objective += (estimate.cost,)
-        yield Separation(
-            settings,
-            estimate.stage,
-            estimate.progress,
-            objective,
-            tuple(stages.items()),
-            estimate.talkers,
-            estimate.directions,
-            estimate.models,
-            functools.partial(render, estimate),
-            start,
-        )
+    snapshot = Separation(settings, "", 0, (), (), 0, (), (), tuple, start, removal_notes(passage.removed))
+    for estimate in plan.fit(passage.samples, passage.moved(guidance.hints)):
+        snapshot = plan.snapshot(snapshot, estimate, functools.partial(render, estimate))
+        yield snapshot

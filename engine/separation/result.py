@@ -29,11 +29,13 @@ class Separation:
     models: tuple[SourceFilterModel, ...]
     render: Callable[[], tuple[Sound, ...]]
     start: int = 0  # the sample of the recording at which the tracks begin
+    notes: tuple[str, ...] = ()  # what the user should know, such as that hum went to the background
 
     @cached_property
     def tracks(self) -> tuple[Sound, ...]:
         """The talkers, then the background if there is one. They sum to the recording and have its rate.
 
-        While a long recording is being separated, they hold the finished part and keep growing.
+        While a long recording is being separated, they hold the finished part and keep growing. Until its talkers have
+        been found, there are none.
         """
         return self.render()

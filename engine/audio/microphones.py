@@ -1,0 +1,62 @@
+"""Whether two channels are really two microphones."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import scipy.fft
+
+from engine.arrays import Doubles, Floats, Spectrum
+from engine.audio.stft import Stft
+
+_LOW, _HIGH = 150, 4000  # hertz
+_SAME = 1e-4  # the share of one channel's power that a scaled copy of the other leaves unexplained
+_SILENT = 1e-9  # of the other channel's power
+_FAINT = 10 ** (-25 / 10)
+_LIVELY = 3  # a microphone's loud frames have at least this many times the power of its quiet ones
+
+
+@dataclass(frozen=True)
+class SpeechBand:
+    """The part of a sound by which to compare its channels, clear of rumble and of most hiss."""
+
+    spectrum: Spectrum  # (channels, bins, frames), each channel on a scale of its own
+    first_bin: int
+    loudness: Doubles  # (channels, frames): power on the scale of the sound
+
+    @classmethod
+    def of(cls, samples: Floats, rate: int) -> "SpeechBand":
+        """Measure (channels, samples)."""
+        stft = Stft.lasting(32, rate)
+        first, last = np.searchsorted(stft.frequencies(rate), [_LOW, _HIGH])
+        if samples.shape[1] < stft.size:
+            samples = np.pad(samples, ((0, 0), (0, stft.size)))
+        frames = samples[:, : samples.shape[1] // stft.size * stft.size].reshape(len(samples), -1, stft.size)
+        peaks = np.abs(samples).max(axis=1).astype(np.float64)[:, None] + 1e-30
+        spectrum = scipy.fft.rfft(frames * (stft.window / peaks).astype(np.float32)[:, None])[..., first:last]
+        return cls(spectrum.transpose(0, 2, 1), int(first), np.vecdot(spectrum, spectrum).real * peaks**2)
+
+    @property
+    def powers(self) -> Doubles:
+        return self.loudness.mean(axis=1)
+
+    def fault(self) -> str | None:
+        """Why the channels amount to one microphone, as a clause, or None if they are two."""
+        if len(self.spectrum) == 1:
+            return "it has one channel"
+        weak = int(self.powers.argmin())
+        side, ratio = ("first", "second")[weak], self.powers[weak] / max(self.powers.max(), 1e-300)
+        if ratio < _SILENT:
+            return f"its {side} channel is silent"
+        quiet, loud = np.quantile(self.loudness, [0.25, 0.98], axis=1) if ratio < _FAINT else (None, None)
+        if quiet is not None and loud[weak] < _LIVELY * quiet[weak] and loud[1 - weak] > _LIVELY * quiet[1 - weak]:
+            return f"its {side} channel holds only faint noise"
+        left, right = self.spectrum.transpose(0, 2, 1).reshape(2, -1)
+        unexplained = right - left * (np.vdot(left, right).real / np.vdot(left, left).real)
+        if np.vdot(unexplained, unexplained).real < _SAME * np.vdot(right, right).real:
+            return "its two channels carry the same signal"
+        return None
+
+
+def one_microphone(samples: Floats, rate: int) -> str | None:
+    """Why (channels, samples) amount to one microphone, such as "its second channel is silent", or else None."""
+    return SpeechBand.of(samples, rate).fault()

@@ -1,0 +1,97 @@
+"""Share out the band that a fit at 16 kHz did not see.
+
+The fitted tracks' top octave says who is active when. With that as the prior, a few steps of a complex angular central
+Gaussian mixture learn each track's spatial covariance at each higher frequency, and a multichannel Wiener filter
+divides the sound. A 2 x 2 Hermitian matrix is held as four reals: both powers, then the cross term's two parts.
+"""
+
+import numpy as np
+import scipy.fft
+
+from engine.arrays import Doubles, Floats, Spectrum
+from engine.audio.stft import Stft
+from engine.compute.threads import each
+from engine.separation.method import RATE
+from engine.steps import Work
+
+_WINDOW_MS = 48
+_ITERATIONS = 4
+_BINS_AT_ONCE = 24  # so that the arrays stay in the cache
+_EMPTY = 1e-9  # of the strongest bin's power
+_LOADING = np.array([1, 1, 0, 0], np.float32) * np.float32(2e-4)
+_ADJUGATE = np.array([1, 1, -2, -2], np.float32)
+
+
+def share_out(remainder: Floats, rate: int, tracks: Floats) -> Work[Floats]:
+    """Divide the top of `remainder` (channels, samples) among `tracks` (tracks, channels, samples at 16 kHz).
+
+    The shares have the remainder's rate and length, and sum to the part of it that the tracks could not carry.
+    """
+    stft, edge = Stft.lasting(_WINDOW_MS, rate, overlap=2), min(rate, RATE) / 2
+    peaks = np.abs(remainder).max(axis=1, keepdims=True) + np.float32(1e-30)
+    spectrum = stft.forward(remainder / peaks)
+    activity = _activity(tracks, edge, stft.times(spectrum.shape[-1], rate))
+    yield 0.25
+    shares = np.zeros((len(tracks), *spectrum.shape), np.complex64)
+    first = int(np.searchsorted(stft.frequencies(rate), 0.88 * edge))
+    power = np.vecdot(spectrum, spectrum).real.sum(axis=0)
+    last = int(np.flatnonzero(power >= _EMPTY * power.max())[-1]) + 1
+
+    def divide(start: int) -> None:
+        bins = slice(start, min(start + _BINS_AT_ONCE, last))
+        if len(spectrum) == 1:
+            shares[:, :, bins] = activity[:, None, None] * spectrum[:, bins]
+        else:
+            _wiener(spectrum[:, bins], activity, shares[:, :, bins])
+
+    each(divide, range(first, last, _BINS_AT_ONCE))
+    yield 0.6
+    samples = stft.inverse(shares, remainder.shape[1])
+    samples *= peaks
+    return samples
+
+
+def _activity(tracks: Floats, edge: float, times: Doubles) -> Floats:
+    """Each track's share of the power just below `edge` hertz at these times, shape (tracks, times)."""
+    stft = Stft.lasting(_WINDOW_MS, RATE, overlap=2)
+    low, high = np.searchsorted(stft.frequencies(RATE), [0.7 * edge, edge])
+    padded = np.pad(tracks, ((0, 0), (0, 0), (stft.hop, 3 * stft.size)))
+    frames = np.lib.stride_tricks.sliding_window_view(padded, stft.size, axis=-1)
+    starts = np.round(times * RATE).astype(int)
+    window = stft.window / (np.abs(tracks).max() + np.float32(1e-30))
+
+    def top_power(track: int) -> Floats:
+        spectrum = scipy.fft.rfft(frames[track][:, starts] * window)[..., low:high]
+        return np.vecdot(spectrum, spectrum).real.sum(axis=0)
+
+    power = np.array(each(top_power, range(len(tracks))))
+    power += 1e-4 * power.sum(axis=0) + 1e-20
+    return power / power.sum(axis=0)
+
+
+def _wiener(spectrum: Spectrum, activity: Floats, shares: Spectrum) -> None:
+    """Fill `shares` (tracks, 2, bins, frames) from `spectrum` (2, bins, frames)."""
+    left, right = spectrum
+    cross = left * right.conj()
+    outer = np.stack([np.abs(left) ** 2, np.abs(right) ** 2, cross.real, cross.imag], axis=1)
+    outer[:, :2] += 1e-20
+    outer /= outer[:, :1] + outer[:, 1:2]
+    weights = activity**2
+    for _ in range(_ITERATIONS):
+        covariances = weights @ outer.transpose(0, 2, 1)
+        covariances /= covariances[..., :1] + covariances[..., 1:2]
+        covariances += _LOADING
+        adjugates = covariances[..., [1, 0, 2, 3]] * _ADJUGATE
+        determinants = np.vecdot(adjugates, covariances)[..., None] / 2
+        closeness = 1 / (adjugates @ outer)
+        posterior = closeness * closeness * (determinants * activity)
+        posterior /= posterior.sum(axis=1, keepdims=True)
+        weights = posterior * closeness
+    variances = np.sqrt(posterior * activity)
+    a, d, real, imaginary = (covariances.transpose(0, 2, 1) @ variances).transpose(1, 0, 2)
+    b, scale = real + 1j * imaginary, 1 / (a * d - real**2 - imaginary**2)
+    first, second = (d * left - b * right) * scale, (a * right - b.conj() * left) * scale
+    for track, (a, d, real, imaginary) in enumerate(covariances.transpose(1, 2, 0)[..., None]):
+        b = real + 1j * imaginary
+        np.multiply(a * first + b * second, variances[:, track], out=shares[track, 0])
+        np.multiply(b.conj() * first + d * second, variances[:, track], out=shares[track, 1])

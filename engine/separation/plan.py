@@ -1,0 +1,114 @@
+"""Settle what will run: which method, on how many talkers, and in whose order."""
+
+import importlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.audio.microphones import SpeechBand
+from engine.audio.sound import Sound
+from engine.compute.threads import with_serial_blas
+from engine.conditioning.balance import Balance
+from engine.errors import OneMicrophoneError, SettingError
+from engine.separation.hints import Hint
+from engine.separation.method import RATE, Estimate, Guidance
+from engine.separation.registry import METHODS
+from engine.separation.result import Separation
+from engine.separation.settings import MAX_TALKERS, SeparationSettings
+
+_ORDER_BY_VOICE_THEMSELVES = ("svf", "mono")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Settings and guidance in the form that the method gets, and the gains for its input."""
+
+    settings: SeparationSettings
+    guidance: Guidance
+    balance: Balance
+
+    @classmethod
+    def made_for(cls, samples: Floats, name: str, settings: SeparationSettings, guidance: Guidance) -> "Plan":
+        """Decide from cleaned (channels, samples) at 16 kHz, or raise `OneMicrophoneError` or `SettingError`."""
+        band = SpeechBand.of(samples, RATE)
+        fault, has_example = band.fault(), bool(guidance.voices or guidance.noise)
+        if fault and not has_example:
+            raise OneMicrophoneError(
+                f"{name} amounts to one microphone: {fault}. Telling talkers apart by place takes two. With one there "
+                "are two ways forward: give an example of a talker's voice alone, or an example of the noise alone."
+            )
+        if fault or guidance.noise:
+            settings = replace(settings, method="mono")
+        _check_voices(settings, guidance)
+        if METHODS[settings.method].microphones == 1:
+            if not has_example:
+                raise SettingError("Method mono needs an example: of a talker's voice alone, or of the noise alone.")
+            return cls(settings, guidance, Balance.of_level(samples))
+        if settings.talkers is None and len(guidance.voices) > 1 and not guidance.markers:
+            settings = replace(settings, talkers=len(guidance.voices))
+        balance = Balance.of_pair(samples, band)
+        return cls(settings, replace(guidance, markers=balance.applied_to(guidance.markers)), balance)
+
+    def fit(self, samples: Floats, hints: tuple[Hint, ...]) -> Iterator[Estimate]:
+        """Run the method on cleaned samples, with hints on their timeline. Estimates are at the balanced level."""
+        guidance = replace(self.guidance, hints=hints)
+        module = importlib.import_module(METHODS[self.settings.method].module)
+        estimates = module.fit(self.balance.applied(samples), self.settings, guidance)
+        if guidance.voices and not guidance.markers and self.settings.method not in _ORDER_BY_VOICE_THEMSELVES:
+            estimates = (_in_order_of_voices(each, self.guidance) if each.follow else each for each in estimates)
+        return with_serial_blas(estimates)
+
+    def snapshot(self, previous: Separation, estimate: Estimate, render: Callable[[], tuple[Sound, ...]]) -> Separation:
+        """The snapshot that follows `previous`, one iteration on."""
+        begun = () if estimate.stage == previous.stage else ((estimate.stage, len(previous.objective)),)
+        return replace(
+            previous,
+            settings=self.settings,
+            stage=estimate.stage,
+            progress=estimate.progress,
+            objective=(*previous.objective, float(estimate.cost)),
+            stages=previous.stages + begun,
+            talkers=estimate.talkers,
+            directions=self.balance.undone_for(estimate.directions),
+            models=estimate.models,
+            render=render,
+        )
+
+
+def _check_voices(settings: SeparationSettings, guidance: Guidance) -> None:
+    voices, room = len(guidance.voices), settings.talkers or MAX_TALKERS
+    if voices > room:
+        raise SettingError(f"There are {voices} voices but at most {room} talkers. Give one voice for each talker.")
+
+
+def _in_order_of_voices(estimate: Estimate, guidance: Guidance) -> Estimate:
+    """Put the talkers whose voices are known first, unless that would move one whom a hint names."""
+    from engine.voices.match import match_voices
+
+    tracks = estimate.render()
+    known = [int(track) for track in match_voices(tracks[: estimate.talkers], guidance.voices)]
+    order = known + [talker for talker in range(estimate.talkers) if talker not in known]
+    named = {hint.talker for hint in guidance.hints if hint.kind != "erase"}
+    if any(talker in named for place, talker in enumerate(order) if place != talker):
+        return estimate
+    return _reordered(replace(estimate, render=lambda: tracks), order)
+
+
+def _reordered(estimate: Estimate, order: list[int]) -> Estimate:
+    def render() -> Floats:
+        tracks = estimate.render()
+        return np.concatenate([tracks[order], tracks[len(order) :]])
+
+    def follow(samples: Floats, hints: tuple[Hint, ...]) -> Iterator[Estimate]:
+        assert estimate.follow
+        return (_reordered(step, order) for step in estimate.follow(samples, hints))
+
+    return replace(
+        estimate,
+        render=render,
+        directions=estimate.directions and tuple(estimate.directions[talker] for talker in order),
+        models=estimate.models and tuple(estimate.models[talker] for talker in order),
+        follow=follow if estimate.follow else None,
+    )
