@@ -1,0 +1,1 @@
+"""Playing and recording. Each stream has a thread of its own that touches no Qt object."""
