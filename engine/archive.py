@@ -18,10 +18,10 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.errors import InputError
+from engine.errors import InputError, OutputError
 
 _MANIFEST = "manifest.json"
-_MAX_MANIFEST_BYTES = 32 * 2**20
+_MAX_MANIFEST_BYTES = 64 * 2**20
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, AttributeError, RuntimeError)
 
 
@@ -51,7 +51,7 @@ class ArchiveWriter:
         """Add `name`.npy."""
         buffer = io.BytesIO()
         np.lib.format.write_array(buffer, np.ascontiguousarray(values), version=(1, 0), allow_pickle=False)
-        self.write(f"{name}.npy", buffer.getvalue())
+        self._archive.writestr(zipfile.ZipInfo(f"{name}.npy"), buffer.getvalue())  # numbers hardly compress
 
 
 class ArchiveReader:
@@ -63,6 +63,10 @@ class ArchiveReader:
 
     def size(self, name: str) -> int:
         return self._archive.getinfo(name).file_size
+
+    def size_outside(self, folder: str) -> int:
+        """The unpacked size of all members but those in `folder`."""
+        return sum(member.file_size for member in self._archive.infolist() if not member.filename.startswith(folder))
 
     def stream(self, name: str) -> IO[bytes]:
         """A member of any size, to be read piece by piece and closed."""
@@ -96,7 +100,10 @@ def write_archive(file: Path | IO[bytes], kind: Kind, manifest: Mapping[str, Any
     with zipfile.ZipFile(file, "w") as archive:
         writer = ArchiveWriter(archive)
         heading = {"format": f"talkapart-{kind.noun}", "version": kind.version}
-        writer.write(_MANIFEST, json.dumps({**heading, **manifest}, indent=1, allow_nan=False).encode())
+        text = json.dumps({**heading, **manifest}, allow_nan=False, default=np.generic.item).encode()
+        if len(text) > _MAX_MANIFEST_BYTES:
+            raise OutputError(f"The {kind.noun} holds too much to be opened again. Remove some of it, and save again.")
+        writer.write(_MANIFEST, text)
         yield writer
 
 
