@@ -23,3 +23,14 @@ class OutputError(TalkapartError):
 
 class ResultExistsError(OutputError):
     """An earlier result is in the way, and replacing it was not asked for."""
+
+
+def explained(error: Exception, subject: str) -> str:
+    """What to tell the user about any error that stopped the work on `subject`, whether it was foreseen or not."""
+    if isinstance(error, TalkapartError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return f"There is not enough memory for {subject}. Close other programs, or use a shorter part."
+    return (
+        f"Talkapart failed on {subject} through a fault of its own ({type(error).__name__}: {error}). Please report it."
+    )

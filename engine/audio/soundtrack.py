@@ -149,7 +149,7 @@ def open_soundtrack(path: Path) -> Iterator[Soundtrack]:
             # By its number the file has no name for FFmpeg, which then goes by the content and not by the suffix.
             with (
                 open(file.fileno(), "rb", buffering=0, closefd=False) as nameless,
-                av.open(nameless, "r", container_options=_NO_LINKS, metadata_errors="ignore") as container,
+                av.open(nameless, "r", container_options=_NO_LINKS) as container,
             ):
                 yield Soundtrack(nameless, container, path.name)
     except av.FFmpegError as error:

@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import os
 import shutil
+import tempfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -23,6 +24,14 @@ def require_free(paths: Iterable[Path], overwrite: bool, protected: Sequence[Pat
             raise OutputError(f"{path} cannot be written: a folder has that name. Choose another place.")
         if not overwrite:
             raise ResultExistsError(f"{path} already exists, and was left as it is.")
+
+
+def require_writable(folder: Path) -> None:
+    """Raise `OutputError` now, before any long work, if nothing could be written to `folder` later."""
+    with writing(folder):
+        nearest = next(place for place in (folder, *folder.absolute().parents) if os.path.lexists(place))
+        with tempfile.TemporaryFile(dir=nearest, prefix=".talkapart-", buffering=0) as probe:
+            probe.write(b"\0")
 
 
 def is_among(path: Path, others: Sequence[Path]) -> bool:

@@ -41,10 +41,8 @@ class Plan:
             )
         if fault or guidance.noise:
             settings = replace(settings, method="mono")
-        _check_voices(settings, guidance)
+        check_examples(settings, len(guidance.voices), bool(guidance.noise))
         if METHODS[settings.method].microphones == 1:
-            if not has_example:
-                raise SettingError("Method mono needs an example: of a talker's voice alone, or of the noise alone.")
             return cls(settings, guidance, Balance.of_level(samples))
         if settings.talkers is None and len(guidance.voices) > 1 and not guidance.markers:
             settings = replace(settings, talkers=len(guidance.voices))
@@ -77,10 +75,12 @@ class Plan:
         )
 
 
-def _check_voices(settings: SeparationSettings, guidance: Guidance) -> None:
-    voices, room = len(guidance.voices), settings.talkers or MAX_TALKERS
-    if voices > room:
-        raise SettingError(f"There are {voices} voices but at most {room} talkers. Give one voice for each talker.")
+def check_examples(settings: SeparationSettings, voices: int, noise: bool) -> None:
+    """Raise `SettingError` if so many voices, with or without a noise, cannot serve these settings on any recording."""
+    if voices > (room := settings.talkers or MAX_TALKERS):
+        raise SettingError(f"There are more voices ({voices}) than talkers ({room}). Give one for each talker.")
+    if METHODS[settings.method].microphones == 1 and not voices and not noise:
+        raise SettingError(f"Method {settings.method} needs an example: of a voice alone, or of the noise alone.")
 
 
 def _in_order_of_voices(estimate: Estimate, guidance: Guidance) -> Estimate:

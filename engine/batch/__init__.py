@@ -1,0 +1,1 @@
+"""Many files, one job: shared by the command line and the window."""

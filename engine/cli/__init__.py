@@ -1,0 +1,1 @@
+"""`talkapart-cli`. Nothing here imports numpy until a command runs, so that help is instant."""
