@@ -8,20 +8,15 @@ from typing import Literal
 import numpy as np
 
 from engine.arrays import Floats
-from engine.compute.threads import each
+from engine.sourcefilter.blocks import over_blocks
 from engine.sourcefilter.divergence import CRITERIA, POWER_FLOOR, pulls
 from engine.sourcefilter.filter_step import step_filters
-from engine.sourcefilter.model import SourceFilterModel
+from engine.sourcefilter.model import LEAST_EXCITATION, LEAST_GAIN, SourceFilterModel
 from engine.sourcefilter.prior import SparsityPrior
+from engine.steps import Work, finish
 
 # What an iteration changes. "excitations" includes the gains.
 Update = Literal["all", "excitations", "gains"]
-
-# Floors that keep every product clear of zero and of the slow denormal numbers.
-LEAST_GAIN = 1e-14
-LEAST_EXCITATION = 1e-10
-
-_BLOCK_FRAMES = 256
 
 
 def iterate(
@@ -32,6 +27,13 @@ def iterate(
     update: Update = "all",
 ) -> tuple[SourceFilterModel, float]:
     """Update the gains, then the filters and the excitations. Also returns the given model's cost per bin."""
+    return finish(fast_steps(model, power, criterion, prior, update))
+
+
+def fast_steps(
+    model: SourceFilterModel, power: Floats, criterion: str, prior: SparsityPrior | None, update: Update
+) -> Work[tuple[SourceFilterModel, float]]:
+    """`iterate` in steps."""
     spectra, old_gains = model.pair_spectra(), model.pair_gains()
     gains = np.empty_like(old_gains, order="C")
 
@@ -53,11 +55,9 @@ def iterate(
         both, _ = pulls(spectra, new, power, criterion, block.start)
         return cost, new @ both.transpose(0, 2, 1)
 
-    count = -(-model.frames // _BLOCK_FRAMES)
-    blocks = [slice(model.frames * part // count, model.frames * (part + 1) // count) for part in range(count)]
-    costs, pair_pulls = zip(*each(visit, blocks), strict=True)
+    costs, pair_pulls = zip(*(yield from over_blocks(visit, model)), strict=True)
     cost = sum(costs) / ((model.bins - 1) * model.frames)
-    model = SourceFilterModel(model.excitations, model.ar_coefficients, gains.reshape(model.gains.shape))
+    model = model.with_gains(gains)
     if update != "gains":
         shares = sum(pair_pulls[1:], pair_pulls[0]) * spectra
         model = _update_dictionaries(model, shares.reshape(2, *model.gains.shape[:2], -1), update == "all")

@@ -7,6 +7,10 @@ import numpy as np
 from engine.arrays import Doubles, Floats
 from engine.sourcefilter.allpole import power_responses
 
+# Floors that keep every product clear of zero and of the slow denormal numbers.
+LEAST_GAIN = 1e-14
+LEAST_EXCITATION = 1e-10
+
 
 @dataclass(frozen=True, eq=False)
 class SourceFilterModel:
@@ -24,6 +28,14 @@ class SourceFilterModel:
     def frames(self) -> int:
         return self.gains.shape[2]
 
+    @property
+    def pairs(self) -> int:
+        return len(self.excitations) * len(self.ar_coefficients)
+
+    @property
+    def order(self) -> int:
+        return self.ar_coefficients.shape[1]
+
     def envelopes(self) -> Floats:
         """The filters' power responses 1 / |A|^2, shape (filters, bins)."""
         return power_responses(self.ar_coefficients, self.bins).astype(np.float32)
@@ -34,7 +46,11 @@ class SourceFilterModel:
 
     def pair_gains(self) -> Floats:
         """The gains, shape (pairs, frames)."""
-        return self.gains.reshape(len(self.excitations) * len(self.ar_coefficients), self.frames)
+        return self.gains.reshape(self.pairs, self.frames)
+
+    def pair_powers(self) -> Floats:
+        """Each pair's mean power over the bins, shape (excitations, filters, frames)."""
+        return self.gains * (self.excitations @ self.envelopes().T / self.bins)[..., None]
 
     def power(self) -> Floats:
         """The model's power spectrogram, shape (bins, frames): eq. 5 and 10."""
@@ -43,6 +59,10 @@ class SourceFilterModel:
     def during(self, frames: slice) -> "SourceFilterModel":
         """The same dictionaries with the gains of some frames."""
         return SourceFilterModel(self.excitations, self.ar_coefficients, self.gains[..., frames])
+
+    def with_gains(self, gains: Floats) -> "SourceFilterModel":
+        """The same dictionaries with other gains, shape (pairs, frames)."""
+        return SourceFilterModel(self.excitations, self.ar_coefficients, gains.reshape(*self.gains.shape[:2], -1))
 
     def normalised(self) -> "SourceFilterModel":
         """The same power from excitations of unit norm."""

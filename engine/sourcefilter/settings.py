@@ -108,3 +108,10 @@ class DecompositionSettings(Settings):
             int, "Seed", "Chooses the random start. The same seed gives the same result.", (0, 2**31 - 1), advanced=True
         ),
     )
+
+
+PRESETS = {
+    "Default": DecompositionSettings(),
+    "Kameoka and Kashino": DecompositionSettings(method="em", criterion="itakura-saito", iterations=300),
+    "Itakura-Saito NMF": DecompositionSettings(filters=1, order=0, prior=False, criterion="itakura-saito"),
+}

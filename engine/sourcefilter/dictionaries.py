@@ -1,0 +1,36 @@
+"""A model as people read it: excitations by pitch and filters by formants."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Doubles
+from engine.sourcefilter.formants import Formant, formants
+from engine.sourcefilter.model import SourceFilterModel
+from engine.sourcefilter.pitch import pitches
+
+
+@dataclass(frozen=True, eq=False)
+class Dictionaries:
+    """A sorted model and its labels."""
+
+    model: SourceFilterModel
+    rate: float  # the model's bins run from 0 to half of it
+    pitches: Doubles  # in hertz, rising, then NaN for the unvoiced excitations
+    formants: tuple[tuple[Formant, ...], ...]  # of each filter, by rising first formant
+
+    @classmethod
+    def of(cls, model: SourceFilterModel, rate: float) -> "Dictionaries":
+        fundamentals = pitches(model.excitations, rate)
+        resonances = [formants(coefficients, rate) for coefficients in model.ar_coefficients]
+        rows = np.argsort(fundamentals, kind="stable")
+        columns = np.argsort([found[0].frequency if found else np.inf for found in resonances], kind="stable")
+        model = SourceFilterModel(
+            model.excitations[rows], model.ar_coefficients[columns], model.gains[rows][:, columns]
+        )
+        return cls(model, rate, fundamentals[rows], tuple(resonances[column] for column in columns))
+
+    @property
+    def frequencies(self) -> Doubles:
+        """Each bin in hertz."""
+        return np.linspace(0, self.rate / 2, self.model.bins)
