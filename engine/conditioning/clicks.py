@@ -8,7 +8,7 @@ from engine.arrays import Floats
 _CELL_SECONDS = 0.002
 _REACH = 8  # cells on either side: beyond one period of the deepest voice, whose pulses are no clicks
 _SHARPER = 4  # times the neighbours' curvature
-_LOUDER = 3  # times the channel's RMS
+_LOUDER = 6  # times the channel's RMS: the smacks of lips and tongue stay below, and stay with their talker
 
 
 def find_clicks(samples: Floats, rate: int) -> Floats | None:
@@ -19,7 +19,8 @@ def find_clicks(samples: Floats, rate: int) -> Floats | None:
         if len(curvature) < cell:
             break
         peaks = np.maximum.reduceat(curvature, np.arange(0, len(curvature), cell))
-        suspects = np.flatnonzero(peaks > _LOUDER * signal[::7].std(dtype=np.float64))
+        loud = _LOUDER * signal[::7].std(dtype=np.float64)
+        suspects = np.flatnonzero(peaks > loud)
         near = sliding_window_view(np.pad(peaks, _REACH), 2 * _REACH + 1)[suspects]
         usual = np.maximum(near[:, : _REACH - 1], near[:, _REACH + 2 :]).max(axis=1)
         stands_out = peaks[suspects] > _SHARPER * usual
@@ -27,7 +28,9 @@ def find_clicks(samples: Floats, rate: int) -> Floats | None:
             start = max(index - 1, 0) * cell
             sharp = start + np.flatnonzero(curvature[start : (index + 2) * cell] > 1.5 * level)
             bridged = slice(sharp[0], sharp[-1] + 3)
-            clicks = np.zeros_like(samples) if clicks is None else clicks
             damaged = signal[bridged]
-            clicks[channel, bridged] = damaged - np.linspace(damaged[0], damaged[-1], len(damaged))
+            click = damaged - np.linspace(damaged[0], damaged[-1], len(damaged))
+            if np.abs(click).max() > loud:
+                clicks = np.zeros_like(samples) if clicks is None else clicks
+                clicks[channel, bridged] = click
     return clicks

@@ -8,6 +8,7 @@ from engine.separation.method import RATE
 
 _STFT = Stft(2048)
 _MATTERS = 10 ** (-33 / 10)  # of the power above the rumble
+_GUSTS_MATTER = 10 ** (-24 / 10)  # rumble that comes and goes must be louder, since a spoken p puffs too
 _NO_VOICE = 55  # hertz
 _HIGHEST = 300
 
@@ -16,11 +17,13 @@ def has_rumble(spectrum: Spectrum) -> bool:
     """Whether a `survey` holds enough power, well below any voice, to disturb a fit."""
     bins = spectrum.shape[1] - 1
     low, speech = spectrum[:, : 40 * 2 * bins // RATE + 1], spectrum[:, 100 * 2 * bins // RATE : bins // 2]
-    return bool((_energy(low) > _MATTERS * _energy(speech)).any())
+    low_power, speech_power = _power(low), _power(speech).mean(axis=1)
+    steady, gusts = np.median(low_power, axis=1), low_power.mean(axis=1)
+    return bool(((steady > _MATTERS * speech_power) | (gusts > _GUSTS_MATTER * speech_power)).any())
 
 
-def _energy(spectrum: Spectrum) -> Floats:
-    return (spectrum.real**2 + spectrum.imag**2).sum(axis=(1, 2))
+def _power(spectrum: Spectrum) -> Floats:
+    return (spectrum.real**2 + spectrum.imag**2).sum(axis=1)
 
 
 def rumble_of(samples: Floats) -> Floats:

@@ -9,7 +9,7 @@ from engine.conditioning import tones
 from engine.conditioning.rumble import has_rumble, rumble_of
 from engine.conditioning.survey import survey, to_unit_peak
 
-_OFFSET_MATTERS = 10 ** (-45 / 10)  # of a channel's power
+_OFFSET_MATTERS = 10 ** (-36 / 10)  # of a channel's power
 
 
 class Stray(NamedTuple):

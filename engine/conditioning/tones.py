@@ -20,7 +20,7 @@ _BINS = slice(2, 256)  # 30 Hz to 4 kHz
 _SEGMENT = 128  # frames over which the mains hold their frequency
 _SHORTEST = 60  # frames; in less, a held vowel would pass for a tone
 _STEADY = 0.1  # squared coherence of the phase
-_MATTERS = 10 ** (-36 / 10)  # of a channel's power, all tones together
+_MATTERS = 10 ** (-30 / 10)  # of a channel's power, all tones together
 _WANDER = 3e-6  # per hertz: how much a tone's complex amplitude may bend from frame to frame
 
 

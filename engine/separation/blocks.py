@@ -9,7 +9,7 @@ from engine.arrays import Floats
 from engine.audio.sound import Sound
 from engine.compute.threads import with_serial_blas
 from engine.separation.method import Estimate
-from engine.separation.passage import Passage
+from engine.separation.passage import Passage, with_tracks
 from engine.separation.plan import Plan
 from engine.steps import Work, part
 
@@ -39,9 +39,9 @@ class Blocks:
             block = yield from part(self._block(first, last + overlap), index / count, (index + 0.99) / count)
             if len(block) > len(self.tracks):
                 yield from part(self._add_background(), (index + 0.99) / count, (index + 0.99) / count)
-            block = _with_tracks(block, len(self.tracks))
+            block = with_tracks(block, len(self.tracks))
             if tail is not None:
-                block[..., :overlap] += fading * (_with_tracks(tail, len(block)) - block[..., :overlap])
+                block[..., :overlap] += fading * (with_tracks(tail, len(block)) - block[..., :overlap])
             tail = block[..., -overlap:].copy()
             for track, samples in zip(self.tracks, block, strict=True):
                 track.append(samples if index == count - 1 else samples[:, :-overlap])
@@ -70,7 +70,3 @@ class Blocks:
             )
             yield background.length / length
         self.tracks += (background,)
-
-
-def _with_tracks(tracks: Floats, count: int) -> Floats:
-    return tracks if len(tracks) == count else np.concatenate([tracks, np.zeros_like(tracks[:1])])

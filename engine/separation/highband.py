@@ -18,14 +18,18 @@ _WINDOW_MS = 48
 _ITERATIONS = 4
 _BINS_AT_ONCE = 24  # so that the arrays stay in the cache
 _EMPTY = 1e-9  # of the strongest bin's power
+_MATTERS = 10 ** (-36 / 10)  # of the tracks' power
+_STEADY = 0.2  # a bin's lower quartile over its mean: about 0.4 for noise, and a hundredth for speech
+_ABOVE_STEADY = 6  # times that quartile, which noise seldom exceeds
 _LOADING = np.array([1, 1, 0, 0], np.float32) * np.float32(2e-4)
 _ADJUGATE = np.array([1, 1, -2, -2], np.float32)
 
 
-def share_out(remainder: Floats, rate: int, tracks: Floats) -> Work[Floats]:
+def share_out(remainder: Floats, rate: int, tracks: Floats) -> Work[tuple[Floats, bool]]:
     """Divide the top of `remainder` (channels, samples) among `tracks` (tracks, channels, samples at 16 kHz).
 
-    The shares have the remainder's rate and length, and sum to the part of it that the tracks could not carry.
+    The shares have the remainder's rate and length, and sum to the part of it that the tracks could not carry. Where
+    that holds a steady whistle or hiss, they leave it out, and the second value says so.
     """
     stft, edge = Stft.lasting(_WINDOW_MS, rate, overlap=2), min(rate, RATE) / 2
     peaks = np.abs(remainder).max(axis=1, keepdims=True) + np.float32(1e-30)
@@ -36,6 +40,11 @@ def share_out(remainder: Floats, rate: int, tracks: Floats) -> Work[Floats]:
     first = int(np.searchsorted(stft.frequencies(rate), 0.88 * edge))
     power = np.vecdot(spectrum, spectrum).real.sum(axis=0)
     last = int(np.flatnonzero(power >= _EMPTY * power.max())[-1]) + 1
+
+    loudness = (
+        np.einsum("tcn,tcn->", tracks, tracks, dtype=np.float64) / tracks.shape[-1] / np.mean(np.float64(peaks) ** 2)
+    )
+    whistles = _take_steady(spectrum[:, first:last], _MATTERS * loudness * stft.size * np.sum(stft.window**2) / 2)
 
     def divide(start: int) -> None:
         bins = slice(start, min(start + _BINS_AT_ONCE, last))
@@ -48,7 +57,20 @@ def share_out(remainder: Floats, rate: int, tracks: Floats) -> Work[Floats]:
     yield 0.6
     samples = stft.inverse(shares, remainder.shape[1])
     samples *= peaks
-    return samples
+    return samples, whistles
+
+
+def _take_steady(spectrum: Spectrum, least: float) -> bool:
+    """Remove from (channels, bins, frames) what never pauses, if its power in a frame is more than `least`."""
+    power = (spectrum.real**2 + spectrum.imag**2).sum(axis=0)
+    if power.sum() < least * power.shape[1]:
+        return False
+    floor = np.sort(power, axis=1)[:, power.shape[1] // 4]
+    steady = np.flatnonzero(floor > _STEADY * power.mean(axis=1))
+    if floor[steady].sum() <= least:
+        return False
+    spectrum[:, steady] *= np.maximum(1 - _ABOVE_STEADY * floor[steady, None] / (power[steady] + 1e-30), 0)
+    return True
 
 
 def _activity(tracks: Floats, edge: float, times: Doubles) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.audio.resample import resampled
 from engine.audio.sound import Sound
+from engine.conditioning.beeps import find_beeps
 from engine.conditioning.clicks import find_clicks
 from engine.conditioning.silence import sounding
 from engine.conditioning.splice import Splice
@@ -18,7 +19,7 @@ from engine.steps import Work, part
 
 
 class Passage:
-    """`samples` is what a method should hear: 16 kHz, without clicks, digital silence, offset, hum or rumble.
+    """`samples` is what a method should hear: 16 kHz, without clicks, beeps, silence, offset, hum or rumble.
 
     Given an example of the noise, hum and rumble stay: the method knows them from that.
     """
@@ -28,6 +29,11 @@ class Passage:
         self._clicks = find_clicks(self._original, sound.rate)
         whole = resampled(self._declicked(), sound.rate, RATE)
         self._start, self._length = round(start * RATE / sound.rate), whole.shape[1]
+        self._beeps = find_beeps(whole)
+        if self._beeps:
+            whole = whole.copy()
+            for beep in self._beeps:
+                whole[:, beep] = 0
         self._sounding = sounding(whole)
         self.samples = self._sounding.take(whole)
         self._stray = find_stray(self.samples, offset_only=bool(guidance.noise)) if self.samples.size else None
@@ -37,7 +43,8 @@ class Passage:
     @property
     def removed(self) -> tuple[str, ...]:
         """What was taken out for the background, in the user's words."""
-        return (self._stray.kinds if self._stray else ()) + (() if self._clicks is None else ("clicks",))
+        found = {"clicks": self._clicks is not None, "a beep": bool(self._beeps)}
+        return (*(self._stray.kinds if self._stray else ()), *(kind for kind in found if found[kind]))
 
     def between(self, start: int, stop: int) -> Floats:
         """The cleaned sound, with its silences, between two samples of the recording counted at 16 kHz."""
@@ -52,15 +59,21 @@ class Passage:
 
         `tracks` may be changed. What was removed joins the background, which is added if there is none.
         """
-        if self.removed and len(tracks) == talkers:
-            tracks = np.concatenate([tracks, np.zeros_like(tracks[:1])])
+        if not np.isfinite(tracks.sum()):
+            raise FloatingPointError("the method gave samples that are not numbers")
+        if self.removed:
+            tracks = with_tracks(tracks, talkers + 1)
         if self._rate != RATE and self._stray:
             tracks[-1] += self._stray.samples
         tracks = self._sounding.put(tracks, self._length)
         if self._rate != RATE:
             fitted, tracks = tracks, resampled(tracks, RATE, self._rate, self._original.shape[1])
             yield 0.3
-            tracks += yield from part(share_out(self._declicked() - tracks.sum(axis=0), self._rate, fitted), 0.3, 1)
+            sharing = share_out(self._declicked() - tracks.sum(axis=0), self._rate, fitted)
+            shares, whistles = yield from part(sharing, 0.3, 1)
+            tracks += shares
+            if whistles:
+                tracks = with_tracks(tracks, talkers + 1)
         unplaced = self._original - tracks.sum(axis=0)
         if len(tracks) > talkers:
             tracks[-1] += unplaced
@@ -70,6 +83,11 @@ class Passage:
 
     def _declicked(self) -> Floats:
         return self._original if self._clicks is None else self._original - self._clicks
+
+
+def with_tracks(tracks: Floats, count: int) -> Floats:
+    """(tracks, channels, samples), with a silent background added if that is needed to make `count`."""
+    return tracks if len(tracks) == count else np.concatenate([tracks, np.zeros_like(tracks[:1])])
 
 
 def removal_notes(removed: tuple[str, ...]) -> tuple[str, ...]:
