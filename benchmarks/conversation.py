@@ -2,6 +2,7 @@
 
 Three people take turns and overlap. The second says nothing from 25% to 65% of the way, and the third nothing before
 70%. Everyone is silent from 40% to 48%. Halfway, the first talker moves by 5 degrees, or the dummy head turns by 5.
+In a conversation of less than a minute, all three speak throughout.
 """
 
 from collections.abc import Iterator
@@ -47,8 +48,9 @@ class Conversation:
         for index in range(count):
             rng, share = np.random.default_rng([self._seed, index]), (index + 0.5) / count
             present = [0, *[1] * (not 0.25 < share < 0.65), *[2] * (share > 0.7)] if not 0.4 < share < 0.48 else []
+            present = present if self.seconds >= 60 else [0, 1, 2]
             images = np.zeros((3, 2, PIECE_SECONDS * self.rate), np.float32)
-            for talker, dry in self._turns(rng, present).items():
+            for talker, dry in self._turns(rng, present, min(self.seconds, PIECE_SECONDS - 0.5)).items():
                 image = scipy.signal.oaconvolve(dry[None], self._responses[share > 0.5][talker], axes=1)[:, : len(dry)]
                 images[talker] = _LEVEL * soxr.resample(image.T, RATE, self.rate).T
             mix = images.sum(axis=0) + np.float32(_LEVEL * _NOISE) * rng.standard_normal(images.shape[1:], np.float32)
@@ -62,12 +64,14 @@ class Conversation:
                 file.write(mix.T)
         return path
 
-    def _turns(self, rng: np.random.Generator, present: list[int]) -> dict[int, np.ndarray]:
+    def _turns(self, rng: np.random.Generator, present: list[int], seconds: float) -> dict[int, np.ndarray]:
         """Each speaks once in a piece, and for at least a second together with the one before."""
         dry = {}
         for turn, talker in enumerate(rng.permutation(present)):
-            start, stop = 9.5 * (turn + np.array([0, 1])) / len(present) + np.array([-1, 1]) * rng.uniform(0.5, 2, 2)
-            start, stop = round(max(start, 0) * RATE), round(min(stop, 9.5) * RATE)
+            start, stop = seconds * (turn + np.array([0, 1])) / len(present) + np.array([-1, 1]) * rng.uniform(
+                0.5, 2, 2
+            )
+            start, stop = round(max(start, 0) * RATE), round(min(stop, seconds) * RATE)
             words = self._voices[talker][rng.integers(len(self._voices[talker]) - stop) :][: stop - start]
             dry[talker] = np.zeros(PIECE_SECONDS * RATE, np.float32)
             dry[talker][start:stop] = words * scipy.signal.windows.tukey(len(words), 0.02)

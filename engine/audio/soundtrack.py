@@ -16,6 +16,7 @@ from engine.limits import check_size
 _BLOCK = 2**15
 _AAC_PADDING = 2048  # samples
 _SLACK = 0.1  # seconds by which an intact file's header may exceed its sound
+_GAPS = (0.05, 60)  # seconds: a smaller jump in the timestamps is jitter, and a larger one a new clock
 _OGG_PAGE = 65_307  # bytes at most
 _NO_LINKS = {"protocol_whitelist": "none"}  # a playlist must not make FFmpeg open other files or addresses
 
@@ -32,9 +33,10 @@ class Soundtrack:
         self._file, self._container, self._stream, self._name = file, container, stream, name
         self._failures: list[int] = []  # the sample at which each undecodable packet stands
         self._partial = False  # whether the last packet was
+        self._due: float | None = None  # the timestamp that the next frame should have
         self._decoded = 0
         self._intact = 0  # samples up to the end of the last packet that was decoded
-        self.rate, self.channels = stream.rate, stream.channels
+        self.rate, self.channels = stream.codec_context.rate, stream.codec_context.channels
         self.seconds = self._stated_seconds()  # 0 if unknown
         check_size(name, self.rate, self.channels, self.seconds)
 
@@ -86,7 +88,9 @@ class Soundtrack:
             if form != (form := (frame.format.name, frame.layout.name, frame.rate)):
                 yield from self._converted(resampler, None)
                 same = frame.layout.nb_channels == self.channels
-                resampler = av.AudioResampler("flt", frame.layout if same else self._stream.layout, self.rate)
+                resampler = av.AudioResampler(
+                    "flt", frame.layout if same else self._stream.codec_context.layout, self.rate
+                )
             if self._decoded > self._intact:
                 yield np.zeros((self._decoded - self._intact, self.channels), np.float32)
             yield from self._converted(resampler, frame)
@@ -105,12 +109,21 @@ class Soundtrack:
             for packet in self._container.demux(self._stream):
                 self._partial = packet.is_corrupt if packet.size else self._partial
                 try:
-                    yield from self._stream.decode(packet)
+                    for frame in self._stream.decode(packet):
+                        self._mind_the_gap(frame)
+                        yield frame
                 except av.FFmpegError:
                     self._failures.append(self._decoded)
                     self._decoded += min(round((packet.duration or 0) * (packet.time_base or 0) * self.rate), self.rate)
         except (av.InvalidDataError, av.EOFError):
             self._failures.append(self._decoded)
+
+    def _mind_the_gap(self, frame: av.AudioFrame) -> None:
+        """FFmpeg skips what it cannot parse. Leave room for that, so that the rest keeps its timing."""
+        if frame.time is not None and self._due is not None and _GAPS[0] < frame.time - self._due < _GAPS[1]:
+            self._failures.append(self._intact)
+            self._decoded = self._intact + round((frame.time - self._due) * self.rate)
+        self._due = None if frame.time is None else frame.time + frame.samples / frame.rate
 
     def _stated_seconds(self) -> float:
         """The duration that the file itself states, and not one that FFmpeg guesses from the bit rate."""
@@ -146,6 +159,9 @@ def open_soundtrack(path: Path) -> Iterator[Soundtrack]:
                 raise InputError(f"{path} is a stream and not a file. Save it to a file first.")
             if not os.fstat(file.fileno()).st_size:
                 raise InputError(f"{path.name} is empty. Record, export or copy it again.")
+            if file.peek(4).startswith(b"RIFX"):  # FFmpeg would decode it as noise
+                raise InputError(f"{path.name} is a big-endian WAV file. Save it as ordinary WAV or as FLAC.")
+            os.lseek(file.fileno(), 0, os.SEEK_SET)
             # By its number the file has no name for FFmpeg, which then goes by the content and not by the suffix.
             with (
                 open(file.fileno(), "rb", buffering=0, closefd=False) as nameless,

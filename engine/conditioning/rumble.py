@@ -8,7 +8,7 @@ from engine.separation.method import RATE
 
 _STFT = Stft(2048)
 _MATTERS = 10 ** (-33 / 10)  # of the power above the rumble
-_GUSTS_MATTER = 10 ** (-24 / 10)  # rumble that comes and goes must be louder, since a spoken p puffs too
+_GUSTS_MATTER = 10 ** (-20 / 10)  # rumble that comes and goes must be louder, since a spoken p puffs too
 _NO_VOICE = 55  # hertz
 _HIGHEST = 300
 

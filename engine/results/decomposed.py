@@ -1,24 +1,21 @@
 """A finished decomposition."""
 
 import time
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from engine.arrays import Floats
 from engine.audio.sound import Recording
 from engine.export.tracks import Export
 from engine.results.result import Result
 from engine.sourcefilter.decompose import decompose_steps
-from engine.sourcefilter.export import report_fields, write_decomposition
+from engine.sourcefilter.export import report_steps, write_decomposition
 from engine.sourcefilter.model import SourceFilterModel
 from engine.sourcefilter.result import Decomposition
 from engine.sourcefilter.settings import DecompositionSettings
-from engine.steps import Work, fitted
+from engine.steps import Work, fitted, part
 
 
-@dataclass(frozen=True, repr=False)
 class Decomposed(Result[Decomposition]):
     """A source-filter model of a recording."""
 
@@ -32,10 +29,6 @@ class Decomposed(Result[Decomposition]):
         """The model's magnitudes with the recording's phases, shape (channels, samples)."""
         return self.fit.tracks[0].read()
 
-    @cached_property
-    def found(self) -> dict[str, Any]:
-        return report_fields(self.fit)
-
     @property
     def summary(self) -> str:
         return f"SNR {self.found['snr_db']:.1f} dB after {len(self.fit.objective)} iterations"
@@ -47,5 +40,6 @@ class Decomposed(Result[Decomposition]):
 def decomposed_steps(recording: Recording, settings: DecompositionSettings) -> Work[Decomposed]:
     """Run a decomposition to its end."""
     began = time.perf_counter()
-    decomposition = yield from fitted(decompose_steps(recording, settings))
-    return Decomposed(recording, decomposition, time.perf_counter() - began)
+    decomposition = yield from part(fitted(decompose_steps(recording, settings)), 0, 0.9)
+    found = yield from part(report_steps(decomposition), 0.9, 1)
+    return Decomposed(recording, decomposition, time.perf_counter() - began, found)

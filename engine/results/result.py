@@ -19,13 +19,14 @@ from engine.version import __version__
 Fit = TypeVar("Fit", bound=Any)
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Result(abc.ABC, Generic[Fit]):
     """A recording, and the last snapshot of a fit to it."""
 
     recording: Recording
     fit: Fit
     seconds: float  # how long the fit took
+    found: dict[str, Any]  # what it found, as plain values for the report
 
     @property
     def rate(self) -> int:
@@ -40,11 +41,6 @@ class Result(abc.ABC, Generic[Fit]):
     def objective(self) -> tuple[float, ...]:
         """The cost being minimised, after each iteration."""
         return tuple(float(cost) for cost in self.fit.objective)
-
-    @property
-    @abc.abstractmethod
-    def found(self) -> dict[str, Any]:
-        """What the fit found, as plain values."""
 
     @property
     @abc.abstractmethod

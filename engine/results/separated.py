@@ -1,10 +1,8 @@
 """A finished separation."""
 
 import time
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -19,11 +17,8 @@ from engine.separation.settings import SeparationSettings
 from engine.steps import Work, fitted
 
 
-@dataclass(frozen=True, repr=False)
 class Separated(Result[Separation]):
     """Tracks that sum to the recording. They become arrays only when asked for, since an hour of them is large."""
-
-    voices: tuple[str, ...] = ()  # the names of the first talkers, where voices were given
 
     @cached_property
     def talkers(self) -> Floats:
@@ -33,27 +28,14 @@ class Separated(Result[Separation]):
     @cached_property
     def background(self) -> Floats:
         """What belongs to no talker, shape (channels, samples). It may be all zeros."""
-        if len(self.fit.tracks) > self.fit.talkers:
+        if self.found["background"]:
             return self.fit.tracks[-1].read()
         return np.zeros((self.recording.sound.channels, self.fit.tracks[0].length), np.float32)
 
     @property
-    def found(self) -> dict[str, Any]:
-        return {
-            "talkers": self.fit.talkers,
-            "background": len(self.fit.tracks) > self.fit.talkers,
-            "directions": [
-                {"delay_ms": round(float(each.delay_ms), 4), "level_db": round(float(each.level_db), 2)}
-                for each in self.fit.directions
-            ],
-            "voices": list(self.voices),
-            "stages": [{"name": name, "first_iteration": first} for name, first in self.fit.stages],
-        }
-
-    @property
     def summary(self) -> str:
         talkers = "1 talker" if self.fit.talkers == 1 else f"{self.fit.talkers} talkers"
-        return f"{talkers} and background" if len(self.fit.tracks) > self.fit.talkers else talkers
+        return f"{talkers} and background" if self.found["background"] else talkers
 
     def _write(self, folder: Path, format: str) -> Work[Export]:
         names = [*(f"talker{number + 1}" for number in range(self.fit.talkers)), "background"]
@@ -64,5 +46,14 @@ def separated_steps(recording: Recording, settings: SeparationSettings, guidance
     """Run a separation to its end."""
     began = time.perf_counter()
     separation = yield from fitted(separate_steps(recording, settings, guidance))
-    _ = separation.tracks  # rendering is part of the work
-    return Separated(recording, separation, time.perf_counter() - began, tuple(voice.name for voice in guidance.voices))
+    found = {
+        "talkers": separation.talkers,
+        "background": len(separation.tracks) > separation.talkers,
+        "directions": [
+            {"delay_ms": round(float(each.delay_ms), 4), "level_db": round(float(each.level_db), 2)}
+            for each in separation.directions
+        ],
+        "voices": [voice.name for voice in guidance.voices],
+        "stages": [{"name": name, "first_iteration": first} for name, first in separation.stages],
+    }
+    return Separated(recording, separation, time.perf_counter() - began, found)

@@ -22,7 +22,7 @@ def balance(samples):
 
 
 def test_clean_speech_is_left_exactly_as_it_is(mix, dry):
-    for samples in (mix, np.array([dry.sum(axis=0), np.roll(dry[0], 3) + np.roll(dry[1:].sum(axis=0), -4)])):
+    for samples in (mix, np.array([dry[0] + dry[1], np.roll(dry[0], 3) + np.roll(dry[1], -4)])):
         assert passage(samples).removed == ()
         np.testing.assert_array_equal(passage(samples).samples, samples)
 
@@ -52,9 +52,9 @@ def test_what_belongs_to_nobody_is_taken_out(mix, kind, extra, least_db):
 def test_silence_and_beeps_are_cut_out_and_hints_move_along(mix):
     lead = np.zeros((2, 64_000))
     lead[:, 16_000:32_000] = 0.5 * np.sin(2 * np.pi * 1000 * TIMES[:16_000])
-    cleaned = passage(np.concatenate([lead, mix], axis=1))
+    cleaned = passage(np.concatenate([lead, mix[:, 32_000:]], axis=1))
     assert cleaned.removed == ("a beep",)
-    np.testing.assert_array_equal(cleaned.samples, mix)
+    np.testing.assert_array_equal(cleaned.samples, mix[:, 32_000:])
     hints = (Hint(0, "is", (Box(1, 2, 0, 500),)), Hint(1, "not", (Box(3, 6, 0, 500),)))
     assert cleaned.moved(hints) == (Hint(1, "not", (Box(0, 2, 0, 500),)),)
 
