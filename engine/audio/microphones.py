@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-import scipy.fft
 
 from engine.arrays import Doubles, Floats, Spectrum
+from engine.audio.fourier import windowed_rfft
 from engine.audio.stft import Stft
 
 _LOW, _HIGH = 150, 4000  # hertz
@@ -32,7 +32,7 @@ class SpeechBand:
             samples = np.pad(samples, ((0, 0), (0, stft.size)))
         frames = samples[:, : samples.shape[1] // stft.size * stft.size].reshape(len(samples), -1, stft.size)
         peaks = np.abs(samples).max(axis=1).astype(np.float64)[:, None] + 1e-30
-        spectrum = scipy.fft.rfft(frames * (stft.window / peaks).astype(np.float32)[:, None])[..., first:last]
+        spectrum = windowed_rfft(frames, (stft.window / peaks).astype(np.float32)[:, None])[..., first:last]
         return cls(spectrum.transpose(0, 2, 1), int(first), np.vecdot(spectrum, spectrum).real * peaks**2)
 
     @property

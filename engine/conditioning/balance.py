@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-import scipy.fft
 
 from engine.arrays import Floats, Spectrum
 from engine.audio.microphones import SpeechBand
@@ -75,7 +74,7 @@ def _shifted(samples: Floats, lag: int) -> Floats:
 def _lag(samples: Floats) -> int:
     """The middle of the talkers' delays, where it is more than the way between two microphones explains."""
     spectrum = survey(to_unit_peak(samples)[0], _LONG)
-    correlation = np.abs(np.roll(scipy.fft.irfft(_whitened(spectrum)), _LATEST)[: 2 * _LATEST + 1])
+    correlation = np.abs(np.roll(np.fft.irfft(_whitened(spectrum)), _LATEST)[: 2 * _LATEST + 1])
     lags, peak = np.arange(-_LATEST, _LATEST + 1), correlation.argmax()
     if abs(lags[peak]) <= _ACOUSTIC or correlation[peak] < _CLEAR * np.sqrt(np.mean(correlation**2)):
         return 0
@@ -86,7 +85,7 @@ def _lag(samples: Floats) -> int:
 def _is_inverted(band: SpeechBand) -> bool:
     """Each talker is a peak in the channels' whitened cross-correlation. With one wire swapped, they point down."""
     whitened = _whitened(band.spectrum)
-    correlation = scipy.fft.irfft(np.pad(whitened, (band.first_bin, 0)), 8 * len(whitened))
+    correlation = np.fft.irfft(np.pad(whitened, (band.first_bin, 0)), 8 * len(whitened))
     return bool(np.sum(correlation**3) < 0)
 
 

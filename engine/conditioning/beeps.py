@@ -1,7 +1,6 @@
 """Find where a recorder's beep or a line-up tone is all there is to hear."""
 
 import numpy as np
-import scipy.fft
 
 from engine.arrays import Floats
 from engine.separation.method import RATE
@@ -28,6 +27,6 @@ def find_beeps(samples: Floats) -> list[slice]:
 
 def _is_pure(samples: Floats) -> bool:
     length = samples.shape[1]
-    power = (np.abs(scipy.fft.rfft(samples * np.hanning(length))) ** 2).sum(axis=0)
+    power = (np.abs(np.fft.rfft(samples * np.hanning(length))) ** 2).sum(axis=0)
     peak = int(power.argmax())
     return peak * RATE > _LOWEST * length and bool(power[peak - 2 : peak + 3].sum() > _PURE * power.sum())

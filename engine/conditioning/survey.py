@@ -1,10 +1,10 @@
 """A quick look at a sound's spectrum, for deciding what is wrong with it."""
 
 import numpy as np
-import scipy.fft
 from numpy.lib.stride_tricks import sliding_window_view
 
 from engine.arrays import Floats, Spectrum
+from engine.audio.fourier import windowed_rfft
 from engine.audio.stft import Stft
 
 
@@ -17,7 +17,7 @@ def whole_frames(samples: Floats, stft: Stft) -> Floats:
 
 def survey(samples: Floats, stft: Stft) -> Spectrum:
     """The spectra of those frames, shape (channels, bins, frames). Unlike `stft.forward` it sees no cut at the ends."""
-    return scipy.fft.rfft(whole_frames(samples, stft) * stft.window).transpose(0, 2, 1)
+    return windowed_rfft(whole_frames(samples, stft), stft.window).transpose(0, 2, 1)
 
 
 def to_unit_peak(samples: Floats) -> tuple[Floats, Floats]:

@@ -6,9 +6,9 @@ fraction of a hertz wide, so a voice at the same pitch stays whole.
 """
 
 import numpy as np
-import scipy.fft
 
 from engine.arrays import Doubles, Floats, Spectrum
+from engine.audio.fourier import fast_length
 from engine.audio.stft import Stft
 from engine.conditioning.survey import whole_frames
 from engine.separation.method import RATE
@@ -36,8 +36,8 @@ def tone_frequencies(spectrum: Spectrum) -> Doubles:
     total = np.einsum("cbt,cbt->c", size, size)[:, None] / size.shape[-1] + 1e-30
     bins = np.flatnonzero((floor**2 > 0.03 * _MATTERS * total).any(axis=0))
     phases = (band[:, bins] * (1 / (size[:, bins] + 1e-20))).reshape(channels, len(bins), segments, frames // segments)
-    turns = 2 * scipy.fft.next_fast_len(phases.shape[-1])
-    coherence = (np.abs(scipy.fft.fft(phases, turns)) ** 2).mean(axis=2) / phases.shape[-1] ** 2
+    turns = 2 * fast_length(phases.shape[-1])
+    coherence = (np.abs(np.fft.fft(phases, turns, norm="forward")) ** 2).mean(axis=2) * (turns / phases.shape[-1]) ** 2
     turn = coherence.sum(axis=0).argmax(axis=-1)
     steadiness = coherence[:, np.arange(len(bins)), turn]
     power = np.zeros((channels, band.shape[1] + 2))

@@ -6,9 +6,9 @@ divides the sound. A 2 x 2 Hermitian matrix is held as four reals: both powers, 
 """
 
 import numpy as np
-import scipy.fft
 
 from engine.arrays import Doubles, Floats, Spectrum
+from engine.audio.fourier import windowed_rfft
 from engine.audio.stft import Stft
 from engine.compute.threads import each
 from engine.separation.method import RATE
@@ -83,7 +83,7 @@ def _activity(tracks: Floats, edge: float, times: Doubles) -> Floats:
     window = stft.window / (np.abs(tracks).max() + np.float32(1e-30))
 
     def top_power(track: int) -> Floats:
-        spectrum = scipy.fft.rfft(frames[track][:, starts] * window)[..., low:high]
+        spectrum = windowed_rfft(frames[track][:, starts], window)[..., low:high]
         return np.vecdot(spectrum, spectrum).real.sum(axis=0)
 
     power = np.array(each(top_power, range(len(tracks))))
