@@ -20,8 +20,8 @@ ANGLE = Spec(float, "Angle", "0° is to the left, 90° straight ahead and 180° 
 LEVEL = Spec(float, "Level", "At 0 dB all voices are equally loud.", (-30, 30), "dB")
 SPACING = Spec(float, "Microphone spacing", "The distance between the two microphones.", (1, 200), "cm")
 PAPER_SPACING_CM = 20.0
-PAPER_ANGLES = {2: (45.0, 150.0), 3: (25.0, 90.0, 150.0)}
 
+_PAPER_ANGLES = {2: (45.0, 150.0), 3: (25.0, 90.0, 150.0)}
 _SPEED_OF_SOUND = 343.0  # metres per second
 _REACH = 64  # samples to either side of the fractional delay's centre
 _BLOCK = 2**16
@@ -43,6 +43,21 @@ class Mixture:
     recording: Recording
     images: tuple[Sound, ...]  # each talker alone at both microphones; they sum to the recording
     names: tuple[str, ...]
+
+
+def spread_angles(talkers: int) -> tuple[float, ...]:
+    """The paper's angles, or for other counts those whose delays are evenly spaced."""
+    cosines = ((talkers - 1 - 2 * index) / talkers for index in range(talkers))
+    return _PAPER_ANGLES.get(talkers) or tuple(float(round(math.degrees(math.acos(cosine)))) for cosine in cosines)
+
+
+def free_angle(taken: Sequence[float]) -> float:
+    """The angle whose delay is farthest from all that are taken."""
+
+    def room_at(degrees: float) -> float:
+        return min((abs(math.cos(math.radians(degrees)) - math.cos(math.radians(other))) for other in taken), default=0)
+
+    return max(range(15, 166, 5), key=room_at)
 
 
 def mix_steps(placements: Sequence[Placement], spacing_cm: float = PAPER_SPACING_CM) -> Work[Mixture]:
@@ -73,7 +88,7 @@ def mix_steps(placements: Sequence[Placement], spacing_cm: float = PAPER_SPACING
         for sound, block in zip((*images, total), (*blocks, sum(blocks)), strict=True):
             sound.append(np.asarray(block, np.float32))
         yield 0.3 + 0.7 * stop / length
-    names = tuple(placement.voice.name for placement in placements)
+    names = tuple(voice.path.stem if voice.path else voice.name for voice in (each.voice for each in placements))
     return Mixture(Recording(total, "Mixture", (1, 2), 2), images, names)
 
 

@@ -1,10 +1,15 @@
 """Fixtures that any test may use. Arrays are shared by the whole run, so they are read-only."""
 
+import os
+
 import numpy as np
 import pytest
 import soundfile
 
 from engine.example import RATE, load_example
+from tests.loopback import SILENCE, Loopback
+
+os.environ.update(SILENCE)
 
 
 def _frozen(samples):
@@ -51,3 +56,12 @@ def audio_file(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def loopback(monkeypatch):
+    """A sound server of the test's own, whose loudspeaker is wired to its microphone."""
+    with Loopback() as server:
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
+        yield server

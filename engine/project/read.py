@@ -81,7 +81,7 @@ class _Reader:
         entry = archive.manifest["recording"]
         self.recording = Recording(
             _at(sounds, entry["sound"]),
-            *_texts([entry["name"]]),
+            str(entry["name"]),
             picked=tuple(_whole(channel, 1) for channel in entry["picked"]),
             file_channels=_whole(entry["file_channels"]),
             notes=_texts(entry["notes"]),

@@ -1,9 +1,10 @@
 """Sound devices, known by name since their numbers shift. PortAudio is loaded when a device is first needed."""
 
+import atexit
 import contextlib
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -49,24 +50,30 @@ def remember(kind: Kind, name: str | None) -> None:
 def list_devices(kind: Kind) -> list[Device]:
     """The devices that are connected now, the default first. Raises `DeviceError` if there is none."""
     with _lock:
-        return _devices(_portaudio(), kind)
+        return _devices(_portaudio(refresh=True), kind)
 
 
 @contextlib.contextmanager
-def open_stream(kind: Kind, name: str | None, rates: Sequence[int], channels: int, seconds: float) -> Iterator[Any]:
+def open_stream(
+    kind: Kind, name: str | None, rates: Sequence[int], channels: int, seconds: float, stop: Callable[[], None]
+) -> Iterator[Any]:
     """A running float32 stream, to be polled, that buffers `seconds` and has up to `channels` channels.
 
     It has the first of `rates` that the device takes, or else the device's own. A device that is not connected gives
-    way to the default. Whatever goes wrong with it within the block becomes a `DeviceError`.
+    way to the default. Whatever goes wrong with it within the block becomes a `DeviceError`. `stop` must make
+    the block end: it is called if the program exits first, before PortAudio is unloaded from under the stream.
     """
     # Each time that a stream's thread calls numpy, it queues for the interpreter for this long behind a running fit.
     sys.setswitchinterval(min(sys.getswitchinterval(), _SWITCH_SECONDS))
     with _lock:
-        portaudio = _portaudio()
-        devices = _devices(portaudio, kind)
-        device = next((device for device in devices if device.name == name), devices[0])
-        stream = _opened(portaudio, kind, device, rates, min(channels, device.channels), seconds)
+        # ALSA is slow to list devices, and its default one follows the user's choice by itself.
+        portaudio = _portaudio(refresh=sys.platform != "linux" or name is not None)
+        try:
+            stream = _opened(portaudio, kind, name, rates, channels, seconds)
+        except DeviceError:
+            stream = _opened(_portaudio(refresh=True), kind, name, rates, channels, seconds)
         _open.append(stream)
+        atexit.register(stop)
     try:
         stream.start()
         yield stream
@@ -76,9 +83,13 @@ def open_stream(kind: Kind, name: str | None, rates: Sequence[int], channels: in
         with _lock:
             stream.close()
             _open.remove(stream)
+            atexit.unregister(stop)
 
 
-def _opened(portaudio: Any, kind: Kind, device: Device, rates: Sequence[int], channels: int, seconds: float) -> Any:
+def _opened(portaudio: Any, kind: Kind, name: str | None, rates: Sequence[int], channels: int, seconds: float) -> Any:
+    devices = _devices(portaudio, kind)
+    device = next((device for device in devices if device.name == name), devices[0])
+    channels = min(channels, device.channels)
     stream_type = portaudio.InputStream if kind == "input" else portaudio.OutputStream
     for rate in (*rates, device.rate):
         with contextlib.suppress(portaudio.PortAudioError):
@@ -87,10 +98,10 @@ def _opened(portaudio: Any, kind: Kind, device: Device, rates: Sequence[int], ch
     raise DeviceError(f"{device.name} cannot be opened. Close the program that is using it, or choose another device.")
 
 
-def _portaudio() -> Any:
-    """The sounddevice module, with a fresh list of devices unless a stream is open."""
+def _portaudio(refresh: bool) -> Any:
+    """The sounddevice module. Its list of devices can be refreshed only while no stream is open."""
     try:
-        if "sounddevice" in sys.modules and not _open:
+        if refresh and sys.modules.get("sounddevice") and not _open:
             sys.modules["sounddevice"]._terminate()
             sys.modules["sounddevice"]._initialize()
         import sounddevice

@@ -81,7 +81,7 @@ class Output:
                 self._previous._thread.join(devices.PATIENCE_SECONDS)
                 self._previous = None
             rates = (rate, 48_000) if rate >= 44_100 else (48_000,)  # some systems resample low rates badly
-            with devices.open_stream("output", device, rates, 2, BUFFER_SECONDS) as stream:
+            with devices.open_stream("output", device, rates, 2, BUFFER_SECONDS, self.abort) as stream:
                 self._feed(stream, rate)
         except TalkapartError as error:
             self.failure = str(error)

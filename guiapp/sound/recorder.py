@@ -47,8 +47,8 @@ class Recorder:
 
     def _run(self, device: str | None) -> None:
         try:
-            # Asked for one channel, a sound server would blend a device's two.
-            with devices.open_stream("input", device, (48_000,), max(2, *self._channels), BUFFER_SECONDS) as stream:
+            channels = max(2, *self._channels)  # asked for one, a sound server would blend a device's two
+            with devices.open_stream("input", device, (48_000,), channels, BUFFER_SECONDS, self.stop) as stream:
                 if stream.channels < max(self._channels):
                     raise devices.DeviceError(f"The device has no channel {max(self._channels)}. Choose another.")
                 self.rate = round(stream.samplerate)

@@ -36,7 +36,7 @@ class Transport:
         self._cue: Cue | None = None
         self._position = 0
         size = round(FADE_SECONDS * rate)
-        self._ramp = (np.cos(np.pi / 2 * np.arange(size) / size)[:, None] ** 2).astype(np.float32)
+        self._ramp = (np.cos(np.pi / 2 * (np.arange(size) + 0.5) / size)[:, None] ** 2).astype(np.float32)
         self._fading = np.zeros((0, 2), np.float32)  # what is still to be added to the mix to finish a fade
 
     def advance(self, programme: Programme | None, count: int) -> tuple[float, Floats]:
