@@ -15,6 +15,7 @@ PROMPTS = Path("/usr/share/asterisk/sounds")
 TARGET = Path(__file__).resolve().parents[1] / "resources" / "example"
 RATE = 16_000
 SECONDS = 10
+RUMBLE_HZ = 70  # what lies below is nobody's voice
 ROOM = (6.0, 5.0, 2.8)  # metres
 RT60 = 0.2  # seconds
 CENTRE = np.array([2.9, 2.1, 1.2])
@@ -30,7 +31,8 @@ def dry_voice(prompt: str, start: float) -> np.ndarray:
     """One prompt, starting at `start`, at unit power while it lasts."""
     with av.open(str(PROMPTS / f"{prompt}.g722"), format="g722") as container:
         speech = np.concatenate([frame.to_ndarray()[0] for frame in container.decode(audio=0)]).astype(float)
-    speech = (speech - speech.mean()) / speech.std() * scipy.signal.windows.tukey(len(speech), 0.002)
+    speech = scipy.signal.sosfiltfilt(scipy.signal.butter(6, RUMBLE_HZ, "highpass", fs=RATE, output="sos"), speech)
+    speech = speech / speech.std() * scipy.signal.windows.tukey(len(speech), 0.002)
     before = round(start * RATE)
     return np.pad(speech, (before, SECONDS * RATE - before - len(speech)))
 
