@@ -28,8 +28,8 @@ class _Bar(NamedTuple):
     above_noise: float
 
 
-_BEGIN = _Bar(15, 5, 9)
-_GO_ON = _Bar(30, 14, 5)
+_BEGIN = _Bar(18, 9, 9)
+_GO_ON = _Bar(30, 18, 5)
 
 
 class Turn(NamedTuple):

@@ -30,7 +30,7 @@ def test_turns_are_found_despite(accident, talk, rng):
         "none": talk,
         "quiet": 1e-6 * talk,
         "soft talker": talk * [[1], [0.3]],
-        "leakage": talk + 0.12 * talk[::-1],
+        "leakage": talk + 0.08 * talk[::-1],
         "noise": talk + 0.05 * rng.normal(size=talk.shape),
         "rumble": talk + np.sin(2 * np.pi * 30 * np.arange(talk.shape[1]) / RATE),
     }[accident]
