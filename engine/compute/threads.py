@@ -3,7 +3,7 @@
 import functools
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
@@ -62,12 +62,12 @@ def _blas() -> ThreadpoolController:
     return ThreadpoolController()
 
 
-def with_serial_blas(steps: Iterator[Item]) -> Iterator[Item]:
+def with_serial_blas(steps: Iterator[Item]) -> Generator[Item, None, Any]:
     """Take each step of a fit with BLAS on one thread, since its own pool would compete with ours."""
     while True:
         with _blas().limit(limits=1, user_api="blas"):
             try:
                 step = next(steps)
-            except StopIteration:
-                return
+            except StopIteration as end:
+                return end.value
         yield step

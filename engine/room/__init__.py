@@ -1,1 +1,1 @@
-"""Separation in real rooms, joining both papers in one model."""
+"""Method `room`: both papers joined in one model of talkers in a real room. `fit.py` tells the stages in order."""
