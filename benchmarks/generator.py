@@ -5,6 +5,7 @@ The data folder holds `speech/` (one talker a file), `noise/` and `head_response
 """
 
 import functools
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -21,13 +22,18 @@ KINDS = ("room", "talk", "room", "head", "room", "xy", "room", "talk", "free", "
 TALKERS = (2, 3, 1, 3, 2, 4, 3)  # its length shares no factor with that of KINDS
 
 
-def generate(data: Path, seed: int, talkers: int | None = None) -> Scene:
-    """The scene of this seed. Consecutive seeds cycle through the kinds and the numbers of talkers."""
+def generate(data: Path, seed: int, talkers: int | None = None, disguise: Callable | None = None) -> Scene:
+    """The scene of this seed. Consecutive seeds cycle through the kinds and the numbers of talkers.
+
+    `disguise(rng, voice)` may change each dry voice first.
+    """
     rng = np.random.default_rng(seed)
     kind, talkers = KINDS[seed % len(KINDS)], talkers or TALKERS[seed % len(TALKERS)]
     responses, truth = _responses(rng, Path(data), kind, talkers)
     voices = [voice for index, voice in enumerate(_folder(Path(data) / "speech")) if (index % 5 == 0) == (seed >= FRESH)]
     chosen = [voices[index] for index in rng.choice(len(voices), talkers, replace=False)]
+    if disguise:
+        chosen = [disguise(rng, voice) for voice in chosen]
     dry = _take_turns(rng, chosen) if kind == "talk" else _all_at_once(rng, chosen)
     length = dry.shape[1]
     images = np.array([_through(voice, response) for voice, response in zip(dry, responses[:talkers], strict=True)])

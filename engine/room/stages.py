@@ -18,7 +18,7 @@ from engine.sourcefilter.model import SourceFilterModel
 
 _BANDS = 32
 _ALIGN_EVERY = 6
-_NOISE = 0.1  # of the quietest frames' power
+NOISE = 0.1  # of the quietest frames' power
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +74,7 @@ def model(
     """`count` iterations, each of every talker's source-filter model and then of the shapes."""
     heard = clustered.posterior * observation.power + np.float32(POWER_FLOOR)
     shapes = normalised(shapes_of(clustered.moments), observation)
-    voices, noise = start_models(heard, settings), np.full_like(observation.power, _NOISE)
+    voices, noise = start_models(heard, settings), np.full_like(observation.power, NOISE)
     for _ in range(count):
         voices, voiced = refit(voices, heard)
         powers = constraints.on_powers(blended(heard, voiced))

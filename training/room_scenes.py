@@ -1,0 +1,89 @@
+"""Scenes to train `room` on, and a search for the talkers that may look at the truth."""
+
+from pathlib import Path
+
+import numpy as np
+import scipy.signal
+import soxr
+from scipy.optimize import linear_sum_assignment
+
+from benchmarks.generator import RATE, generate
+from engine.audio.microphones import SpeechBand
+from engine.conditioning.balance import Balance
+from engine.conditioning.stray import find_stray
+from engine.room.locate import Located
+
+FIRST_SEED = 10_000  # lower ones are for tuning
+
+
+def training_scene(data: Path, number: int, talkers: int | None = None, seconds: float = 30):
+    """A mixture as the pipeline would hand it to `room`, and the images in it."""
+    scene = generate(data, FIRST_SEED + number, talkers, _disguise)
+    rng = np.random.default_rng(number)
+    tracks = np.concatenate([scene.images, [scene.mix - scene.images.sum(axis=0)]])
+    if scene.group == "talk" and tracks.shape[2] > seconds * RATE:
+        tracks = _folded(tracks, round(seconds * RATE))
+    if scene.group in ("room", "talk", "xy", "head") and rng.random() < 0.5:
+        tracks[:, 1] = scipy.signal.lfilter(np.append(1, 0.05 * rng.standard_normal(6)), 1, tracks[:, 1])
+    if rng.random() < 0.3:
+        tracks[:-1] *= 10 ** (rng.uniform(-4, 4, (len(tracks) - 1, 1, 1)) / 20)
+    tracks = tracks[:, :: rng.choice([1, -1])]
+    mix = tracks.sum(axis=0)
+    if stray := find_stray(mix):
+        mix = mix - stray.samples
+    balance = Balance.of_pair(mix, SpeechBand.of(mix, RATE))
+    return balance.applied(mix), balance.applied(tracks[:-1])
+
+
+def _folded(tracks: np.ndarray, length: int) -> np.ndarray:
+    """The first `length` samples, in which whoever would hardly be heard says something from later on."""
+    kept = tracks[..., :length].copy()
+    for whole, part in zip(tracks[:-1], kept, strict=False):
+        if np.sum(part**2) < 0.1 * np.sum(whole**2):
+            start = int(np.argmax(np.abs(whole[0]) > 0.05 * np.abs(whole).max()))
+            piece = whole[:, max(start - 2000, 0) :][:, : 3 * RATE]
+            part[:, -piece.shape[1] :] = piece
+    return kept
+
+
+def _disguise(rng: np.random.Generator, voice: np.ndarray) -> np.ndarray:
+    """Another speed, pitch and timbre, and sometimes long pauses."""
+    voice = soxr.resample(voice, RATE * rng.uniform(0.85, 1.2), RATE)[: 7 * RATE]
+    voice = scipy.signal.lfilter([1, rng.uniform(-0.7, 0.5), rng.uniform(-0.2, 0.2)], 1, voice)
+    if rng.random() < 0.2:
+        pause = round(rng.uniform(0.1, 0.4) * len(voice))
+        start = rng.integers(len(voice) - pause)
+        voice[start : start + pause] *= 1 - scipy.signal.windows.tukey(pause, 0.05)
+    return voice
+
+
+class Truth:
+    """Which clusters of a search stand for the real talkers."""
+
+    def __init__(self, located: Located, images: np.ndarray) -> None:
+        power = (np.abs(located.mixture.observation.stft.forward(images)) ** 2).sum(axis=1)
+        total = power.sum(axis=0) + 1e-12
+        weights = (total / (total + 0.3 * total.mean(axis=1, keepdims=True))).ravel()
+        self._weights = weights / weights.sum()
+        self._shares = self._standardised(power / total) * self._weights
+        self._loud = (total / total.sum()).ravel()
+
+    def worth(self, located: Located) -> tuple[np.ndarray, np.ndarray]:
+        """Each cluster's correlation with its likeliest talker, and its talker under the best assignment, or -1."""
+        posterior = located.assignment.posterior
+        fits = self._standardised(posterior) @ self._shares.T
+        if len(self._shares) == 1:
+            fits = posterior.reshape(len(posterior), -1) @ self._loud[:, None]
+        talkers = np.full(len(fits), -1)
+        clusters, matched = linear_sum_assignment(-fits)
+        talkers[clusters] = matched
+        return fits.max(axis=1), talkers
+
+    def least_needed(self, located: Located) -> int:
+        fits, talkers = self.worth(located)
+        return int(np.argmin(fits + 2 * (talkers >= 0)))
+
+    def _standardised(self, shares: np.ndarray) -> np.ndarray:
+        flat = shares.reshape(len(shares), -1)
+        flat = flat - (flat @ self._weights)[:, None]
+        return flat / np.sqrt(flat**2 @ self._weights + 1e-12)[:, None]
