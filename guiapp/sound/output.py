@@ -16,7 +16,7 @@ from engine.errors import TalkapartError
 from guiapp.sound import devices
 from guiapp.sound.transport import FADE_SECONDS, Cue, Limiter, Programme, Transport
 
-BUFFER_SECONDS = 0.2  # the longest hold-up that goes unheard, and so also the wait for a change to be heard
+BUFFER_SECONDS = 0.25  # the longest hold-up that goes unheard, and so also the wait for a change to be heard
 
 _LINGER_SECONDS = 0.3  # of silence before the device is given back
 
