@@ -165,6 +165,7 @@ HARMLESS: dict[str, Mishap] = {
     "20 s of zeros in the middle": _silence(20, 0.5),
     "2 min of zeros after": _silence(120, 1),
     "20 s of hiss at -45 dB before": _before(20, -45, _hiss),
+    "20 s of hiss at -25 dB before": _before(20, -25, _hiss),
     "a 1 kHz line-up tone before": _before(3, 6, _hum(1000, 1)),
     "a knock on the recorder before": _before(0.5, 15, _knock),
     "8 kHz": _rate(8_000),

@@ -3,9 +3,9 @@
 import numpy as np
 
 from engine.arrays import Floats
+from engine.conditioning.cells import CELL, cell_powers, runs
 from engine.separation.method import RATE
 
-_CELL = 128
 _SHORTEST = 20  # cells
 _LEVEL = 0.08  # how much the power may change from one cell to the next
 _LOWEST = 350  # hertz: below lie hum, and voices that are nearly one sine wave
@@ -14,14 +14,11 @@ _PURE = 0.99  # the share of the power in the tone
 
 def find_beeps(samples: Floats) -> list[slice]:
     """The stretches of (channels, samples), at the methods' rate, that hold one steady tone and nothing else."""
-    cells = samples[:, : samples.shape[1] // _CELL * _CELL].reshape(len(samples), -1, _CELL)
-    power = np.einsum("cks,cks->k", cells, cells, dtype=np.float64)
-    level = np.abs(np.diff(power)) < _LEVEL * power[1:]
-    runs = np.flatnonzero(np.diff(level, prepend=False, append=False)).reshape(-1, 2)
+    power = cell_powers(samples)
     return [
-        slice(max(first - 1, 0) * _CELL, (last + 2) * _CELL)
-        for first, last in runs[runs[:, 1] - runs[:, 0] >= _SHORTEST].tolist()
-        if _is_pure(samples[:, (first + 1) * _CELL : last * _CELL])
+        slice(max(first - 1, 0) * CELL, (last + 2) * CELL)
+        for first, last in runs(np.abs(np.diff(power)) < _LEVEL * power[1:], _SHORTEST)
+        if _is_pure(samples[:, (first + 1) * CELL : last * CELL])
     ]
 
 

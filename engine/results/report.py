@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 NAME = "report.json"
+VERSION = 1
 
 
 def write_report(folder: Path, report: dict[str, Any]) -> None:

@@ -83,6 +83,7 @@ class Result(abc.ABC, Generic[Fit]):
         recording = self.recording
         return {
             "version": __version__,
+            "report_version": report.VERSION,
             "input": {
                 "name": recording.name,
                 **report.stamp(recording.path),

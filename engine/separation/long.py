@@ -13,6 +13,7 @@ from engine.arrays import Floats
 from engine.audio.checks import silence_error
 from engine.audio.scratch import require_scratch
 from engine.audio.sound import Recording, Sound
+from engine.conditioning.interruptions import without_interruptions
 from engine.conditioning.silence import sounding
 from engine.conditioning.splice import Splice
 from engine.separation.blocks import Blocks
@@ -41,6 +42,7 @@ def long_steps(
     snapshot = Separation(settings, "Listening through the recording", 0, (), (), 0, (), (), tuple, span[0])
     scan = _digest(sound, span, guidance)
     samples, pieces = yield from reported(scan, lambda share: replace(snapshot, progress=scanned * share))
+    samples = without_interruptions(samples)[0]
     kept = sounding(samples) if pieces.length else pieces
     if not kept.length:
         raise silence_error(recording, span if length < sound.length else None)

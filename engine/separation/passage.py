@@ -7,8 +7,8 @@ import numpy as np
 from engine.arrays import Floats
 from engine.audio.resample import resampled
 from engine.audio.sound import Sound
-from engine.conditioning.beeps import find_beeps
 from engine.conditioning.clicks import find_clicks
+from engine.conditioning.interruptions import without_interruptions
 from engine.conditioning.silence import sounding
 from engine.conditioning.splice import Splice
 from engine.conditioning.stray import find_stray
@@ -19,7 +19,7 @@ from engine.steps import Work, part
 
 
 class Passage:
-    """`samples` is what a method should hear: 16 kHz, without clicks, beeps, silence, offset, hum or rumble.
+    """`samples` is what a method should hear: 16 kHz, without clicks, interruptions, silence, offset, hum or rumble.
 
     Given an example of the noise, hum and rumble stay: the method knows them from that.
     """
@@ -29,11 +29,7 @@ class Passage:
         self._clicks = find_clicks(self._original, sound.rate)
         whole = resampled(self._declicked(), sound.rate, RATE)
         self._start, self._length = round(start * RATE / sound.rate), whole.shape[1]
-        self._beeps = find_beeps(whole)
-        if self._beeps:
-            whole = whole.copy()
-            for beep in self._beeps:
-                whole[:, beep] = 0
+        whole, self._interruptions = without_interruptions(whole)
         self._sounding = sounding(whole)
         self.samples = self._sounding.take(whole)
         self._stray = find_stray(self.samples, offset_only=bool(guidance.noise)) if self.samples.size else None
@@ -43,8 +39,8 @@ class Passage:
     @property
     def removed(self) -> tuple[str, ...]:
         """What was taken out for the background, in the user's words."""
-        found = {"clicks": self._clicks is not None, "a beep": bool(self._beeps)}
-        return (*(self._stray.kinds if self._stray else ()), *(kind for kind in found if found[kind]))
+        clicks = () if self._clicks is None else ("clicks",)
+        return (self._stray.kinds if self._stray else ()) + clicks + self._interruptions
 
     def between(self, start: int, stop: int) -> Floats:
         """The cleaned sound, with its silences, between two samples of the recording counted at 16 kHz."""

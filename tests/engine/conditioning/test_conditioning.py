@@ -59,6 +59,27 @@ def test_silence_and_beeps_are_cut_out_and_hints_move_along(mix):
     assert cleaned.moved(hints) == (Hint(1, "not", (Box(0, 2, 0, 500),)),)
 
 
+def test_a_knock_is_cut_out_but_a_shouted_syllable_is_not(mix, dry, rng):
+    decay = 40 * mix.std() * np.exp(-TIMES[:8000] / 0.03)
+    cleaned = passage(np.concatenate([mix, decay * rng.standard_normal((2, 8000))], axis=1))
+    assert cleaned.removed == ("a knock",) and image_sdr([mix], [cleaned.samples[:, :160_000]])[0] > 40
+    assert np.abs(cleaned.samples[:, 160_000:]).max() < mix.std()
+    vowel = dry[0, np.argmax(np.convolve(dry[0] ** 2, np.ones(1500), "valid")) :][:8000]
+    assert passage(np.concatenate([mix, [decay * vowel / vowel[:1500].std()] * 2], axis=1)).removed == ()
+
+
+def test_a_long_pause_is_cut_out_but_a_faint_talker_is_not(mix, rng):
+    hiss = 0.03 * mix.std() * rng.standard_normal((2, 320_000))
+    cleaned = passage(np.concatenate([0 * mix, mix], axis=1) + hiss)
+    assert cleaned.removed == ("the noise in long pauses",) and 160_000 <= cleaned.samples.shape[1] < 170_000
+    assert passage(np.concatenate([0.03 * mix, mix], axis=1) + hiss).removed == ()
+
+
+def test_a_recording_of_nothing_but_noise_or_a_tone_is_kept_whole(rng):
+    for samples in (rng.standard_normal((2, 24_000)), np.sin(2 * np.pi * 440 * TIMES[:24_000] + [[0], [1]])):
+        assert passage(samples).samples.shape == (2, 24_000) and passage(samples).samples.std() > 0.7
+
+
 def test_a_splice_puts_back_what_it_took():
     splice, samples = Splice(((1, 3), (6, 7))), np.arange(1, 9, dtype=np.float32)
     assert splice.put(splice.take(samples), 8).tolist() == [0, 2, 3, 0, 0, 0, 7, 0]
