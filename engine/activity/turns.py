@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Doubles, Floats
+from engine.audio.fourier import windowed_rfft
 from engine.audio.sound import Sound
 from engine.steps import Work
 
@@ -65,7 +66,7 @@ def turn_steps(tracks: Sequence[Sound], start: int = 0) -> Work[tuple[Turn, ...]
 def _speech_power(samples: Floats, frame: int, rate: int) -> Doubles:
     """Each frame's power from about 150 Hz to 4 kHz, which rumble and hiss hardly reach."""
     frames = samples.reshape(len(samples), -1, frame)
-    spectrum = np.fft.rfft(frames * np.hanning(frame).astype(np.float32))
+    spectrum = windowed_rfft(frames, np.hanning(frame).astype(np.float32))
     band = spectrum[..., round(150 * frame / rate) : round(4000 * frame / rate)].astype(np.complex128)
     return np.vecdot(band, band).real.sum(axis=0)
 
