@@ -6,6 +6,8 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QPalette
 from PyQt6.QtWidgets import QLabel
 
+from engine.remaining import spoken
+
 
 def plain(text: str) -> str:
     """`text` for a tooltip or a plot's label, which would otherwise render what looks like HTML. It wraps."""
@@ -37,10 +39,8 @@ def clock(seconds: float, decimals: int = 1) -> str:
 
 
 def duration(seconds: float) -> str:
-    """A length of time, no more exact than it is useful: 0.4 s, 25 s, 3 min."""
-    if seconds < 9.95:
-        return f"{seconds:.1f} s"
-    return f"{seconds:.0f} s" if seconds < 100 else f"{seconds / 60:.0f} min"
+    """A length of time, no more exact than it is useful: 0.4 s, 25 s, 3 min 20 s."""
+    return f"{seconds:.1f} s" if seconds < 9.95 else spoken(seconds)
 
 
 def counted(number: int, noun: str) -> str:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from PyQt6.QtGui import QUndoCommand
@@ -34,6 +34,11 @@ class Choices:
     def settings(self) -> SeparationSettings | DecompositionSettings:
         """The settings of the task at hand."""
         return self.separation if self.task == "separate" else self.decomposition
+
+    def for_another_recording(self) -> "Choices":
+        """Just the task and the settings. A number of talkers that came from markers goes with the markers."""
+        separation = replace(self.separation, talkers=None) if self.marked else self.separation
+        return Choices(self.task, separation, self.decomposition)
 
     def fits_like(self, other: "Choices") -> bool:
         """Whether both lead to the same result."""

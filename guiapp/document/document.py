@@ -1,5 +1,6 @@
 """The recording, the user's choices about it, and the runs that followed from them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -49,11 +50,19 @@ class Document(QObject):
         self._extras: tuple[Track, ...] = ()
         self._unsaved = False
 
-    def load(self, recording: Recording, references: tuple[Sound, ...] = (), choices: Choices | None = None) -> None:
-        """Start on another recording. Without `choices`, the task and the settings stay as they are."""
+    def load(
+        self,
+        recording: Recording,
+        references: tuple[Sound, ...] = (),
+        choices: Choices | None = None,
+        runs: Sequence[Run] = (),
+    ) -> None:
+        """Start on another recording, showing the last of `runs`. Without `choices`, task and settings stay."""
         self.recording, self.references, self.path = recording, references, None
-        self.choices = choices or Choices(self.choices.task, self.choices.separation, self.choices.decomposition)
-        self.runs, self._shown, self._heard, self._extras, self._unsaved = {}, [], None, (), False
+        self.choices = choices or self.choices.for_another_recording()
+        self.runs = {run.number: run for run in sorted(runs, key=lambda run: run.number)}
+        self._shown, self._heard, self._extras, self._unsaved = [run.number for run in runs], None, (), False
+        self._update_tracks()
         self.undo_stack.clear()
         self.timeline.reset(recording.sound.seconds)
         self.recording_changed.emit()
@@ -141,21 +150,25 @@ class Document(QObject):
         """The run that was shown before: the B of A/B."""
         return self.runs[self._shown[-2]] if len(self._shown) > 1 else None
 
+    @property
+    def history(self) -> list[Run]:
+        """All runs in the order in which they were last shown."""
+        return [self.runs[number] for number in self._shown]
+
     def put_run(self, run: Run) -> None:
-        """Bring a run up to date, or add and show it. A new one takes the place of one that is still live."""
+        """Bring a run up to date, or add and show it. Beyond `MAX_RUNS`, the one not looked at for longest goes."""
         earlier = self.runs.get(run.number)
         if earlier is None:
-            live = [number for number, other in self.runs.items() if other.live]
-            for number in live or self._shown[: max(len(self._shown) + 1 - MAX_RUNS, 0)]:
+            for number in self._shown[: max(len(self._shown) + 1 - MAX_RUNS, 0)]:
                 self._forget(number)
             self._shown.append(run.number)
         self.runs[run.number] = run
-        if earlier and run.live:
+        if earlier and earlier.live and run.live and earlier.choices is run.choices:
             self._update_tracks()
             self.run_changed.emit()
         else:
             self._announce_runs()
-        if not run.live and run.seconds > _COSTLY_SECONDS:
+        if earlier and earlier.live and not run.live and run.seconds > _COSTLY_SECONDS:
             self.mark_unsaved()
 
     def show_run(self, number: int) -> None:
@@ -194,24 +207,26 @@ class Document(QObject):
         if (heard and heard.number) != (self._heard and self._heard.number):
             self._extras = ()
         self._heard = heard
-        mixture = [Track(MIXTURE, "Mixture", self.recording.sound)] if self.recording else []
+        mixture = [Track(MIXTURE, "Mixture", self.recording.sound, family=MIXTURE)] if self.recording else []
         tracks = (*mixture, *(self._tracks_of(heard) if heard else ()), *self._extras)
         if tracks != self.tracks:
             self.tracks = tracks
             self.tracks_changed.emit()
 
     def _tracks_of(self, run: Run) -> list[Track]:
-        if run.task == "decompose":
-            names, subject = ("Reconstruction", "Residual"), run.choices.subject
-            studied = [replace(subject, talker=None)] if subject else []
-            return studied + [
-                Track(name.lower(), name, each, run.start) for name, each in zip(names, run.sounds, strict=True)
-            ]
-        talkers = [
-            Track(talker_key(identity), self.talker_name(identity), sound, run.start, identity, identity)
-            for identity, sound in sorted(zip(run.identities, run.sounds, strict=False))
+        sounds = dict(zip(run.identities, run.sounds, strict=False))
+        tracks = [
+            Track(
+                talker_key(identity), self.talker_name(identity), sounds[identity], run.start, identity, identity, "run"
+            )
+            for identity in sorted(sounds)
         ]
-        return talkers + [Track("background", "Background", sound, run.start) for sound in run.sounds[len(talkers) :]]
+        others = ("Background",) if run.task == "separate" else ("Reconstruction", "Residual")
+        for name, sound in zip(others, run.sounds[len(sounds) :], strict=False):
+            tracks.append(Track(name.lower(), name, sound, run.start, family="run"))
+        if run.task == "decompose" and run.choices.subject:
+            tracks.insert(0, replace(run.choices.subject, key="subject", talker=None, family="subject"))
+        return tracks
 
     # Messages
 

@@ -30,6 +30,7 @@ class Run:
     scores: tuple[Score, ...] = ()  # one per reference, where the truth is known
     turns: tuple[Turn, ...] = ()  # who speaks when, counted like the result's talkers
     snr_db: float | None = None  # of a decomposition
+    sparseness: float | None = None
 
     @property
     def task(self) -> Task:

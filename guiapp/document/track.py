@@ -17,6 +17,7 @@ class Track:
     start: int = 0  # the sample of the recording at which it begins
     colour: int | None = None  # for `theme.talker_colour`
     talker: int | None = None  # the talker's identity, if it is one
+    family: str = "extra"  # the tracks of one family are parts of the same whole
 
 
 def talker_key(identity: int) -> str:

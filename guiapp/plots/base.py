@@ -7,6 +7,7 @@ from PyQt6.QtWidgets import QMenu, QWidget
 
 from guiapp.plots.saving import save_action
 from guiapp.theme import colours
+from guiapp.widgets import scaled_font
 from guiapp.wording import plain
 
 pg.setConfigOptions(imageAxisOrder="row-major", antialias=True)
@@ -61,9 +62,7 @@ class Plot(pg.PlotWidget):
 
     def small_font(self) -> QFont:
         """The font of ticks and of labels within the plot."""
-        font = QFont(self.font())
-        font.setPointSizeF(0.88 * font.pointSizeF())
-        return font
+        return scaled_font(self)
 
     def menu(self, event: QContextMenuEvent) -> QMenu:
         """The menu for a right click. Subclasses may add to it."""

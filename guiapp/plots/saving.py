@@ -10,6 +10,7 @@ from engine.audio.atomic import atomic_path
 from engine.export.names import safe_name
 from guiapp.asking import ask_where_to_save
 from guiapp.theme import colours
+from guiapp.widgets import action
 
 _PNG_SCALE = 2
 _KINDS = {"PNG picture (*.png)": ".png", "SVG drawing (*.svg)": ".svg"}
@@ -39,15 +40,15 @@ def save_picture(widget: QWidget, path: Path) -> None:
         draft.write_bytes(buffer.data().data())
 
 
-def save_action(widget: QWidget, text: str = "Save as PNG or SVG…") -> QAction:
-    """An action that asks for a name and saves `widget` under it."""
-    action = QAction(text, widget)
-    action.triggered.connect(
-        lambda: ask_where_to_save(
-            widget, "Save picture", safe_name(widget.accessibleName()), _KINDS, lambda path: save_picture(widget, path)
-        )
-    )
-    return action
+def ask_to_save_picture(parent: QWidget, widget: QWidget) -> None:
+    """Ask for a name, and save `widget` under it."""
+    name = safe_name(widget.accessibleName())
+    ask_where_to_save(parent, "Save picture", name, _KINDS, lambda path: save_picture(widget, path))
+
+
+def save_action(widget: QWidget) -> QAction:
+    """The action for a widget's own menu."""
+    return action(widget, "Save as PNG or SVG…", lambda: ask_to_save_picture(widget, widget))
 
 
 def _paint(widget: QWidget, painter: QPainter) -> None:

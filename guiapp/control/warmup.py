@@ -1,0 +1,25 @@
+"""Import the engine and compile its kernels while the user is still looking around."""
+
+import gc
+
+from engine.separation.method import Guidance
+from engine.separation.settings import SeparationSettings
+from engine.steps import Work
+from guiapp.control.chore import Chore
+from guiapp.control.fitting import timed_fit
+
+_SPAN = (48_000, 64_000)  # a second of the example in which everyone speaks
+
+
+def warm_up(chore: Chore) -> None:
+    """Take a moment of the example through the default separation, whose kernels the source-filter fit shares."""
+    chore.start("Preparing the engine, which is slow only at the first launch", _warming)
+
+
+def _warming() -> Work[None]:
+    from engine.example import load_example
+
+    for snapshot, _ in timed_fit(load_example().recording, SeparationSettings(), Guidance(), _SPAN):
+        yield snapshot.progress
+    snapshot.tracks  # noqa: B018
+    gc.freeze()  # Collecting among the compiler's many lasting objects would stall the window now and then.

@@ -1,0 +1,67 @@
+"""`talkapart [FILE]`: open the window."""
+
+from __future__ import annotations
+
+import argparse
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from engine.version import __version__
+
+if TYPE_CHECKING:
+    from guiapp.shell.window import MainWindow
+
+_SWITCH_SECONDS = 0.0005  # the GUI thread waits this long for Python's lock on each of its many short calls
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="talkapart", description="Pull overlapping voices apart, in a window.")
+    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="a recording or a project to open")
+    parser.add_argument("--version", action="version", version=f"Talkapart {__version__}")
+    files = parser.parse_args(arguments).files
+
+    from PyQt6.QtWidgets import QApplication
+
+    from guiapp.faults import catch_faults
+
+    application = QApplication(sys.argv[:1])
+    application.setOrganizationName("talkapart")
+    application.setApplicationName("talkapart")
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # unsaved work is offered back at the next launch
+    window = open_window(files)
+    catch_faults(window.document.report)
+    return application.exec()
+
+
+def open_window(files: Sequence[Path] = ()) -> MainWindow:
+    """Show the window of the running application, and only then start on everything that takes time."""
+    from PyQt6.QtCore import QSettings, QTimer
+    from PyQt6.QtGui import QGuiApplication
+
+    from guiapp.control.warmup import warm_up
+    from guiapp.dialogs.icon import application_icon
+    from guiapp.shell.menus import THEME_SETTING
+    from guiapp.shell.window import MainWindow
+    from guiapp.theme import apply_theme
+
+    def dress() -> None:
+        apply_theme(QSettings().value(THEME_SETTING, "system", str))
+
+    def begin() -> None:
+        window.setWindowIcon(application_icon())
+        window.offer_leftovers()
+        if files:
+            window.file_commands.open_paths(files)
+        warm_up(window.warmup)
+
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    dress()
+    if hints := QGuiApplication.styleHints():
+        hints.colorSchemeChanged.connect(dress)
+    window = MainWindow()
+    window.show()
+    QTimer.singleShot(50, begin)
+    return window

@@ -1,0 +1,1 @@
+"""The panels around the tracks: settings, runs, plots, messages and the transport."""

@@ -1,0 +1,186 @@
+"""The menus and the toolbar."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PyQt6.QtCore import QPoint, QSettings, QSize, Qt
+from PyQt6.QtGui import QAction, QActionGroup, QKeySequence
+from PyQt6.QtWidgets import QCheckBox, QDockWidget, QMenu, QSizePolicy, QToolBar, QWidget
+
+from engine.version import __version__
+from guiapp.asking import ask
+from guiapp.plots.saving import ask_to_save_picture
+from guiapp.theme import THEMES, apply_theme
+from guiapp.tracks.spectrogram import Spectrogram
+from guiapp.widgets import action, button
+from guiapp.wording import menu_text
+
+if TYPE_CHECKING:
+    from guiapp.shell.window import MainWindow
+
+THEME_SETTING = "window/theme"
+
+_KEYS = """Space: play or pause.  L: loop.  Home: go to the start.
+0: hear the mixture.  1 to 9: hear that track alone.
+A: switch between the last two runs.
+
+Click a track to move the playhead, and drag to select.
+Arrows: move the playhead, with Shift to select.
+Ctrl+wheel: zoom.  Shift+wheel: scroll.  F: fit to view.
+
+Ctrl+R: run.  Esc: stop.  P: pause.  Full stop: one iteration.
+B, X, T: paint a hint by brush, box or time.  E: erase.  V: select.
+R: record.  D: display settings."""
+_ABOUT = """It pulls overlapping voices apart and shows how speech is built, after the composite autoregressive system \
+of Kameoka and Kashino and the sparse vector factorization of Araki and Nakatani.
+
+Free software under the GNU General Public License, version 3 or later."""
+
+
+def add_menus(window: MainWindow) -> None:
+    files, fit, tools, transport = window.file_commands, window.fit_commands, window.tracks.tools, window.transport
+    undo_stack, bar, key = window.document.undo_stack, window.menuBar(), QKeySequence.StandardKey
+    undo, redo = undo_stack.createUndoAction(window, "&Undo"), undo_stack.createRedoAction(window, "&Redo")
+    assert bar and undo and redo
+    undo.setShortcuts(key.Undo)
+    redo.setShortcuts(key.Redo)
+    recent = _live_menu(window, "Open recen&t", _fill_recent)
+    selection = _live_menu(window, "&Selection", lambda window, menu: window.fit_commands.fill_selection_menu(menu))
+    picture = action(window, "Save the tracks as a &picture…", lambda: _save_tracks(window, None))
+    window.document.recording_changed.connect(lambda: picture.setEnabled(True))
+    picture.setEnabled(False)
+    switches = [
+        action(
+            window,
+            f"Hear track {place}" if place else "Hear the mixture",
+            functools.partial(_switch, window, place),
+            str(place),
+        )
+        for place in range(10)
+    ]
+    window.addActions(switches)
+    docks = [dock.toggleViewAction() for dock in window.findChildren(QDockWidget)]
+    menus: dict[str, list[list[QAction | None]]] = {
+        "&File": [
+            [files.open, recent, files.example, files.record, files.mix],
+            [files.channels, files.references],
+            [files.save, files.save_as],
+            [files.export, *window.model.workbench.actions, picture, files.batch],
+            [action(window, "&Quit", window.close, "Ctrl+Q")],
+        ],
+        "&Edit": [
+            [undo, redo],
+            [fit.select_all, fit.select_none, selection],
+            [*tools.tools.values(), fit.clear_hints],
+            [files.copy_command],
+        ],
+        "Fi&t": [[fit.run, fit.stop, fit.pause, fit.step], [fit.rerun, fit.limit], [window.runs.swap, window.runs.use]],
+        "&Listen": [
+            [transport.play, transport.loop, transport.rewind],
+            [*switches[:4]],
+            [action(window, "Output &device…", lambda: _choose_output(window))],
+        ],
+        "&View": [[*tools.zooms], [tools.display_action, _theme_menu(window)], docks],
+        "&Help": [
+            [action(window, "&Keys and mouse", lambda: ask(window, "Keys and mouse", _KEYS, {"OK": None}), "F1")],
+            [action(window, "&About", lambda: ask(window, f"Talkapart {__version__}", _ABOUT, {"OK": None}))],
+        ],
+    }
+    for title, groups in menus.items():
+        menu = QMenu(title, bar)
+        for group in groups:
+            menu.addSeparator()
+            menu.addActions(filter(None, group))
+        bar.addMenu(menu)
+    window.tracks.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+    window.tracks.customContextMenuRequested.connect(functools.partial(_show_tracks_menu, window))
+
+
+def add_toolbar(window: MainWindow) -> None:
+    files, fit = window.file_commands, window.fit_commands
+    bar = QToolBar("Toolbar")
+    bar.setObjectName("toolbar")
+    bar.setMovable(False)
+    bar.setIconSize(QSize(16, 16))
+    run, gap = button(fit.run_or_stop), QWidget()
+    run.setProperty("primary", True)
+    run.setMinimumWidth(76)
+    gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+    for each in (files.open, files.record, files.example, files.mix):
+        bar.addWidget(button(each, with_text=True))
+    bar.addSeparator()
+    for widget in (run, button(fit.pause), button(fit.step), _check_box(fit.rerun), _check_box(fit.limit), gap):
+        bar.addWidget(widget)
+    bar.addWidget(button(files.export, with_text=True))
+    window.addToolBar(bar)
+
+
+def _check_box(mirrored: QAction) -> QCheckBox:
+    box = QCheckBox(mirrored.iconText())
+    box.setToolTip(mirrored.toolTip())
+    box.setStyleSheet("margin-left: 8px")
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    box.setChecked(mirrored.isChecked())
+    box.setEnabled(mirrored.isEnabled())
+    box.clicked.connect(mirrored.trigger)
+    mirrored.toggled.connect(box.setChecked)
+    mirrored.enabledChanged.connect(box.setEnabled)
+    return box
+
+
+def _live_menu(window: MainWindow, title: str, fill: Callable[[MainWindow, QMenu], None]) -> QAction | None:
+    """A submenu that is filled each time it opens."""
+    menu = QMenu(title, window)
+    menu.aboutToShow.connect(menu.clear)
+    menu.aboutToShow.connect(lambda: fill(window, menu))
+    return menu.menuAction()
+
+
+def _fill_recent(window: MainWindow, menu: QMenu) -> None:
+    for path in window.files.recent:
+        opening = functools.partial(window.file_commands.open_paths, [path])
+        menu.addAction(action(menu, menu_text(f"{path.name}\t{path.parent.name}"), opening))
+    if menu.isEmpty():
+        menu.addSection("Nothing yet")
+
+
+def _theme_menu(window: MainWindow) -> QAction | None:
+    def choose(theme: str, _: bool) -> None:
+        QSettings().setValue(THEME_SETTING, theme)
+        apply_theme(theme)
+
+    menu, group = QMenu("&Theme", window), QActionGroup(window)
+    for theme in THEMES:
+        choice = action(group, f"&{theme.capitalize()}", functools.partial(choose, theme), checkable=True)
+        choice.setChecked(theme == QSettings().value(THEME_SETTING, THEMES[0]))
+        menu.addAction(choice)
+    return menu.menuAction()
+
+
+def _show_tracks_menu(window: MainWindow, point: QPoint) -> None:
+    menu, under = QMenu(window), window.tracks.childAt(point)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    window.fit_commands.fill_selection_menu(menu)
+    menu.addSeparator()
+    if isinstance(under, Spectrogram):
+        menu.addAction(action(menu, "Save this spectrogram as PNG or SVG…", lambda: _save_tracks(window, under)))
+    menu.addAction(action(menu, "Save all tracks as PNG or SVG…", lambda: _save_tracks(window, None)))
+    menu.popup(window.tracks.mapToGlobal(point))
+
+
+def _save_tracks(window: MainWindow, only: Spectrogram | None) -> None:
+    ask_to_save_picture(window, window.tracks.figure(only))
+
+
+def _switch(window: MainWindow, place: int) -> None:
+    for track in window.document.tracks[place : place + 1]:
+        window.listening.switch_to(track.key)
+
+
+def _choose_output(window: MainWindow) -> None:
+    from guiapp.dialogs.output import OutputDialog
+
+    OutputDialog(window.listening.player, window).open()

@@ -1,0 +1,1 @@
+"""The tracks: waveform, spectrograms and who speaks when, on one time axis."""

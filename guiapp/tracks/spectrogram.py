@@ -1,0 +1,159 @@
+"""One track's spectrogram, on which hints are painted."""
+
+import math
+
+from PyQt6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
+from PyQt6.QtGui import QColor, QMouseEvent, QPainter
+
+from engine.display.spectrogram import FrequencyAxis
+from engine.separation.hints import Box, Hint
+from guiapp.document.timeline import Pointer, Timeline
+from guiapp.document.track import Track
+from guiapp.theme import colours
+from guiapp.tracks.colourmaps import lookup_table
+from guiapp.tracks.display import Display
+from guiapp.tracks.painting import Marks, Painting, draw_marks, marked
+from guiapp.tracks.pictures import Picture, SpectrogramOrder
+from guiapp.tracks.strip import GUTTER, Strip
+
+_BRUSH = 7  # pixels from the middle to the edge
+_STEPS_HZ = (100, 200, 500, 1000, 2000, 4000, 5000, 10_000, 20_000, 50_000)
+
+
+class Spectrogram(Strip):
+    def __init__(self, track: Track, timeline: Timeline, display: Display, painting: Painting) -> None:
+        super().__init__(timeline, track.name)
+        self.track = track
+        self.picture: Picture | None = None
+        self._display, self._painting = display, painting
+        self._trail: list[QPointF] = []  # of the stroke under way
+        self._marks: tuple[object, tuple[Hint, ...], Marks] = (None, (), {})  # for a view, of some hints
+        self._hints = painting.hints
+        painting.changed.connect(self._note_hints)
+        display.changed.connect(self.update)
+
+    @property
+    def axis(self) -> FrequencyAxis:
+        return self._display.settings.axis(self.track.sound.rate)
+
+    def order(self, draft: bool) -> SpectrogramOrder | None:
+        display, track, visible = self._display, self.track, self.timeline.visible
+        if display.ceiling_db is None:
+            return None
+        length = min(track.sound.length, math.ceil((visible[1] + 1) * track.sound.rate))
+        return SpectrogramOrder(
+            visible, self.device_size, track.sound, track.start, length, display.settings, display.ceiling_db, draft
+        )
+
+    def show_picture(self, picture: Picture) -> None:
+        if picture is not self.picture:
+            self.picture = picture
+            self.update()
+
+    def y_of(self, hertz: float) -> float:
+        return (1 - self.axis.height(hertz)) * self.height()
+
+    def hertz_at(self, y: float) -> float:
+        """Beyond the edges lie 0 Hz and the sound's highest frequency, even where those are not shown."""
+        if 0 < y < self.height():
+            return float(self.axis.hertz(1 - y / self.height()))
+        return 0.0 if y > 0 else self.track.sound.rate / 2
+
+    def pointer_at(self, point: QPointF) -> Pointer:
+        pointer = Pointer(self.seconds_at(point.x()), self.hertz_at(max(point.y(), 0.01)))
+        if not self.picture or self.picture.levels is None:
+            return pointer
+        levels, (start, stop) = self.picture.levels, self.picture.order.visible
+        row = min(int((1 - point.y() / self.height()) * len(levels)), len(levels) - 1)
+        column = math.floor((pointer.seconds - start) / (stop - start) * levels.shape[1])
+        return pointer._replace(decibels=float(levels[row, column])) if 0 <= column < levels.shape[1] else pointer
+
+    # Drawing
+
+    def draw(self, painter: QPainter) -> None:
+        painter.fillRect(self.area, QColor(*lookup_table(self._display.settings.colours)[0].tolist()))
+        if self.picture:
+            self.draw_picture(painter, self.picture)
+        if self._painting.hints:
+            draw_marks(painter, self._current_marks())
+        self._draw_axis(painter)
+
+    def playhead_colour(self) -> QColor:
+        return colours().alarm if self._display.settings.colours == "grey" else QColor("white")
+
+    def _draw_axis(self, painter: QPainter) -> None:
+        axis, line = self.axis, self.fontMetrics().height()
+        if axis.logarithmic:
+            ticks = [hertz for hertz in (100, 300, 1000, 3000, 10_000, 30_000) if hertz < axis.top]
+        else:
+            step = next((step for step in _STEPS_HZ if step / axis.top * self.height() > 1.4 * line), _STEPS_HZ[-1])
+            ticks = list(range(step, math.ceil(axis.top), step))
+        painter.setPen(colours().muted)
+        right, free = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, self.height() + line / 2
+        painter.drawText(QRectF(0, 0, GUTTER - 4, line), right, "kHz")
+        for hertz in ticks:
+            y = round(self.y_of(hertz))
+            if 1.25 * line < y < free - line:
+                painter.fillRect(QRect(GUTTER - 3, y, 3, 1), colours().muted)
+                painter.drawText(QRectF(0, y - line / 2, GUTTER - 5, line), right, f"{hertz / 1000:g}")
+                free = y
+
+    def _current_marks(self) -> Marks:
+        """Those of the finished strokes are kept, so that drawing a new one stays quick however many there are."""
+        stroke, hints = self._painting.stroke, self._painting.hints
+        view, finished = (self.timeline.visible, self.size(), self.axis), hints[:-1] if stroke else hints
+        if self._marks[:2] != (view, finished):
+            marks: Marks = {}
+            for hint in finished:
+                marks = marked(marks, hint, self._rect_of_box)
+            self._marks = view, finished, marks
+        return marked(self._marks[2], stroke, self._rect_of_box) if stroke else self._marks[2]
+
+    def _rect_of_box(self, box: Box) -> QRect:
+        corners = QPointF(self.x_of(box.start), self.y_of(box.high)), QPointF(self.x_of(box.stop), self.y_of(box.low))
+        return (QRectF(*corners) & self.area).toAlignedRect()
+
+    def _note_hints(self) -> None:
+        if self._painting.hints != self._hints:
+            self._hints = self._painting.hints
+            self.update()
+
+    # Painting
+
+    def cursor_at(self, point: QPointF) -> Qt.CursorShape:
+        return super().cursor_at(point) if self._painting.tool == "select" else Qt.CursorShape.CrossCursor
+
+    def mousePressEvent(self, event: QMouseEvent | None) -> None:
+        if event and event.button() == Qt.MouseButton.LeftButton and self._painting.tool != "select":
+            self._trail = [event.position()]
+            self._sketch(event.position())
+        else:
+            super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
+        super().mouseMoveEvent(event)
+        if event and self._trail and self._painting.stroke:
+            self._sketch(event.position())
+
+    def mouseReleaseEvent(self, event: QMouseEvent | None) -> None:
+        super().mouseReleaseEvent(event)
+        if event and event.button() == Qt.MouseButton.LeftButton and self._trail:
+            self._trail = []
+            self._painting.finish()
+
+    def _sketch(self, point: QPointF) -> None:
+        dragged = QRectF(self._trail[0], point).normalized()
+        if self._painting.tool == "box":
+            rects = [dragged]
+        elif self._painting.tool == "range":
+            rects = [QRectF(dragged.left(), 0, dragged.width(), self.height())]
+        else:
+            path = QLineF(self._trail[-1], point)
+            steps = int(path.length() / (_BRUSH / 2))
+            self._trail += [path.pointAt((step + 1) / steps) for step in range(steps)]
+            rects = [QRectF(dab.x() - _BRUSH, dab.y() - _BRUSH, 2 * _BRUSH, 2 * _BRUSH) for dab in self._trail]
+        self._painting.sketch(self._box_of(rect & self.area) for rect in rects)
+
+    def _box_of(self, rect: QRectF) -> Box:
+        start, stop = self.seconds_at(rect.left()), self.seconds_at(rect.right())
+        return Box(start, stop, self.hertz_at(rect.bottom()), self.hertz_at(rect.top()))
