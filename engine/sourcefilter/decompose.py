@@ -43,9 +43,8 @@ def _snapshots(
     observation, power = yield from reported(survey, lambda share: replace(blank, progress=read * share))
 
     for fit in fit_steps(power, settings):
-        model = fit.model.during(slice(0)) if observation.is_long else fit.model
-        progress = 1.0 if fit.progress == learned == 1 else read + (learned - read) * fit.progress
-        snapshot = Decomposition(settings, "Fitting", progress, fit.objective, observation, model)
+        progress = learned - (learned - read) * (1 - fit.progress)
+        snapshot = Decomposition(settings, "Fitting", progress, fit.objective, observation, fit.model)
         yield snapshot
 
     if observation.is_long:
@@ -58,7 +57,7 @@ def _snapshots(
 
 def _flat_model(observation: Observation, settings: DecompositionSettings) -> SourceFilterModel:
     """What is known before the recording has been read."""
-    frames = 0 if observation.is_long else observation.frames
+    frames = 1 if observation.is_long else observation.frames
     return SourceFilterModel(
         np.full((settings.excitations, observation.bins), observation.bins**-0.5, np.float32),
         np.zeros((settings.filters, settings.order)),

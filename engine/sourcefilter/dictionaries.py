@@ -18,9 +18,11 @@ class Dictionaries:
     rate: float  # the model's bins run from 0 to half of it
     pitches: Doubles  # in hertz, rising, then NaN for the unvoiced excitations
     formants: tuple[tuple[Formant, ...], ...]  # of each filter, by rising first formant
+    shares: Doubles  # each pair's share of the power, shape (excitations, filters)
 
     @classmethod
     def of(cls, model: SourceFilterModel, rate: float) -> "Dictionaries":
+        model = model.normalised()
         fundamentals = pitches(model.excitations, rate)
         resonances = [formants(coefficients, rate) for coefficients in model.ar_coefficients]
         rows = np.argsort(fundamentals, kind="stable")
@@ -28,7 +30,9 @@ class Dictionaries:
         model = SourceFilterModel(
             model.excitations[rows], model.ar_coefficients[columns], model.gains[rows][:, columns]
         )
-        return cls(model, rate, fundamentals[rows], tuple(resonances[column] for column in columns))
+        powers = model.pair_powers().sum(axis=2, dtype=np.float64)
+        found = tuple(resonances[column] for column in columns)
+        return cls(model, rate, fundamentals[rows], found, powers / (powers.sum() + 1e-300))
 
     @property
     def frequencies(self) -> Doubles:

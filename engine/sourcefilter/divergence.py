@@ -9,7 +9,7 @@ from engine.compute.elementary import f32, log
 from engine.compute.jit import kernel
 
 # Each criterion is the beta-divergence of this order.
-CRITERIA = {"listening": 0.5, "itakura-saito": 0.0}
+CRITERIA = {"listening": 0.75, "itakura-saito": 0.0}
 
 # Added to the observed power, whose mean is about one, so that digital silence has a finite cost.
 POWER_FLOOR = 1e-9
@@ -42,12 +42,13 @@ def _compare(power: Floats, first: int, up: Floats, down: Floats, listening: boo
         row, cost = power[k, first:], f32(0)
         if listening:
             for n in range(frames):
-                observed, root = row[n] + f32(POWER_FLOOR), np.sqrt(down[k, n])
-                inverse = f32(1) / root
-                gap = np.sqrt(observed) - root
-                cost += f32(2) * gap * gap * inverse
+                observed, modelled = row[n] + f32(POWER_FLOOR), down[k, n]
+                y, x = np.sqrt(np.sqrt(observed)), np.sqrt(np.sqrt(modelled))
+                inverse = f32(1) / x
+                # The divergence, factored so that nothing cancels where the fit is good.
+                cost += f32(4 / 3) * (x - y) * (x - y) * (x * x + f32(2) * x * y + f32(3) * y * y) * inverse
                 down[k, n] = weight * inverse
-                up[k, n] = weight * inverse * (observed * inverse * inverse)
+                up[k, n] = weight * inverse * (observed * (inverse * inverse) * (inverse * inverse))
         else:
             for n in range(frames):
                 inverse = f32(1) / down[k, n]

@@ -6,10 +6,11 @@ over bins are matrix products with D. Sums over the paper's K bins are twice tho
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.sourcefilter.allpole import autocorrelator, levinson
+from engine.arrays import Doubles, Floats
+from engine.sourcefilter.allpole import autocorrelator, levinson, power_responses
 from engine.sourcefilter.blocks import over_blocks
 from engine.sourcefilter.divergence import pulls
+from engine.sourcefilter.filter_step import too_sharp
 from engine.sourcefilter.model import LEAST_EXCITATION, LEAST_GAIN, SourceFilterModel
 from engine.sourcefilter.prior import SparsityPrior
 from engine.steps import Work
@@ -37,7 +38,7 @@ def em_steps(
     costs, products = zip(*(yield from over_blocks(expect, model)), strict=True)
     if dictionaries:
         means = spectra * np.maximum(1 + spectra * sum(products) / (halves * model.frames), _LEAST_SHARE)
-        model = _maximise_dictionaries(model, means.reshape(*model.gains.shape[:2], -1))
+        model = _maximise_dictionaries(model, means.reshape(*model.gains.shape[:2], -1), prior)
 
     ratios = spectra / model.pair_spectra()
     constant, slopes = (ratios @ halves)[:, None], ratios * spectra
@@ -54,12 +55,34 @@ def em_steps(
     return model.with_gains(gains), sum(costs) / ((model.bins - 1) * model.frames)
 
 
-def _maximise_dictionaries(model: SourceFilterModel, means: Floats) -> SourceFilterModel:
+def _maximise_dictionaries(model: SourceFilterModel, means: Floats, prior: SparsityPrior | None) -> SourceFilterModel:
     """Eq. 25, 28 and 29 from the mean over frames of Psi / U, shape (excitations, filters, bins).
 
     The unit norm comes last, right before the gains are solved afresh, where it cannot lower the likelihood.
     """
     excitations = (means / model.envelopes()).mean(axis=1)
-    lags = (means / excitations[:, None]).sum(axis=0) @ autocorrelator(model.order, model.bins)
+    if prior and prior.alpha > 0:
+        # Eq. 25 does not know that a larger norm means larger gains, and a strong prior then makes each excitation
+        # one towering bin. This is the prior's pull on the norm, as far as it exceeds that at alpha = 0.
+        awake = np.maximum(1 - prior.beta / (prior.alpha + 1) / model.gains, 0).mean(axis=(1, 2))
+        excitations /= 0.5 + np.sqrt(0.25 + prior.alpha / 2 * awake[:, None] * model.excitations * excitations)
+    coefficients = _maximise_filters(model.ar_coefficients, (means / excitations[:, None]).mean(axis=0))
     excitations /= np.linalg.norm(excitations, axis=1, keepdims=True)
-    return SourceFilterModel(np.maximum(excitations, LEAST_EXCITATION), levinson(lags, _LOADING), model.gains)
+    return SourceFilterModel(np.maximum(excitations, LEAST_EXCITATION), coefficients, model.gains)
+
+
+def _maximise_filters(old: Doubles, envelopes: Floats) -> Doubles:
+    """Eq. 28 and 29 for the mean envelopes, shape (filters, bins).
+
+    Eq. 23 takes the sum of log |A| over the bins for zero, which fails once a pole is sharper than a bin: the pole
+    then runs into the unit circle. So a filter is kept as it is where the full Q would fall.
+    """
+    bins = envelopes.shape[1]
+    to_lags = autocorrelator(old.shape[1], bins)
+    new = levinson(envelopes @ to_lags, _LOADING)
+
+    def cost(coefficients: Doubles) -> Doubles:
+        responses = power_responses(coefficients, bins)
+        return (np.log(responses) + envelopes / responses) @ to_lags[:, 0]
+
+    return np.where(((cost(new) > cost(old)) | too_sharp(new))[:, None], old, new)

@@ -18,7 +18,7 @@ from engine.sourcefilter.measures import sparseness
 from engine.sourcefilter.pitch import pitch_label
 from engine.sourcefilter.result import Decomposition
 from engine.sourcefilter.synthesis import tracks_steps
-from engine.steps import Work, finish, part
+from engine.steps import Work, part
 
 MODEL_VERSION = 1
 
@@ -49,10 +49,6 @@ def save_steps(
     require_free([Path(path)], True, protected)
     with atomic_path(path) as draft:
         yield from write(result, draft)
-
-
-def report_fields(result: Decomposition) -> dict[str, Any]:
-    return finish(report_steps(result))
 
 
 def report_steps(result: Decomposition) -> Work[dict[str, Any]]:

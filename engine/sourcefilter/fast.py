@@ -15,8 +15,8 @@ from engine.sourcefilter.model import LEAST_EXCITATION, LEAST_GAIN, SourceFilter
 from engine.sourcefilter.prior import SparsityPrior
 from engine.steps import Work, finish
 
-# What an iteration changes. "excitations" includes the gains.
-Update = Literal["all", "excitations", "gains"]
+# The prior's weight against `listening`, whose values are far smaller than Itakura-Saito's.
+_LISTENING_PRIOR = 0.002
 
 
 def iterate(
@@ -24,63 +24,70 @@ def iterate(
     power: Floats,
     criterion: str = "itakura-saito",
     prior: SparsityPrior | None = None,
-    update: Update = "all",
+    update: Literal["all", "gains"] = "all",
 ) -> tuple[SourceFilterModel, float]:
     """Update the gains, then the filters and the excitations. Also returns the given model's cost per bin."""
-    return finish(fast_steps(model, power, criterion, prior, update))
+    return finish(fast_steps(model, power, criterion, prior, update != "gains"))
 
 
 def fast_steps(
-    model: SourceFilterModel, power: Floats, criterion: str, prior: SparsityPrior | None, update: Update
+    model: SourceFilterModel, power: Floats, criterion: str, prior: SparsityPrior | None, dictionaries: bool
 ) -> Work[tuple[SourceFilterModel, float]]:
     """`iterate` in steps."""
     spectra, old_gains = model.pair_spectra(), model.pair_gains()
     gains = np.empty_like(old_gains, order="C")
+    # The prior is on each pair's mean power, which no trade of scale between the three factors can change.
+    means = spectra.mean(axis=1, keepdims=True)
 
     def visit(block: slice) -> tuple[float, Floats | None]:
         old = old_gains[:, block]
         both, cost = pulls(spectra, old, power, criterion, block.start)
         up, down = spectra @ both
         if prior:
-            weights = _prior_weights(power[:, block], criterion)
-            cost += float(prior.cost(old) @ weights)
+            weights, powers = _prior_weights(power[:, block], criterion), old * means
+            cost += float(prior.cost(powers) @ weights)
+            weights *= prior.pull
             inverse = weights / old
-            up += prior.beta / old * inverse
+            up += prior.beta / powers * inverse
             down += (prior.alpha + 1) * inverse
         up /= down
         up *= old
         new = np.maximum(up, LEAST_GAIN, out=gains[:, block])
-        if update == "gains":
+        if not dictionaries:
             return cost, None
         both, _ = pulls(spectra, new, power, criterion, block.start)
-        return cost, new @ both.transpose(0, 2, 1)
+        pair_pulls = new @ both.transpose(0, 2, 1)
+        if prior:
+            pair_pulls[0] += (prior.beta / (new * means) @ weights)[:, None] / (means * model.bins)
+            pair_pulls[1] += (prior.alpha + 1) * weights.sum() / (means * model.bins)
+        return cost, pair_pulls
 
     costs, pair_pulls = zip(*(yield from over_blocks(visit, model)), strict=True)
     cost = sum(costs) / ((model.bins - 1) * model.frames)
     model = model.with_gains(gains)
-    if update != "gains":
+    if dictionaries:
         shares = sum(pair_pulls[1:], pair_pulls[0]) * spectra
-        model = _update_dictionaries(model, shares.reshape(2, *model.gains.shape[:2], -1), update == "all")
+        model = _update_dictionaries(model, shares.reshape(2, *model.gains.shape[:2], -1))
     return model, cost
 
 
 def _prior_weights(power: Floats, criterion: str) -> Floats:
     """The prior's weight in each frame: a half, since one side of the spectrum is half of the paper's bins.
 
-    `listening` counts a frame by its magnitude, so the prior does too, or it would silence the quiet frames.
+    `listening` counts a frame by its level, so the prior does too, or it would silence the quiet frames.
     """
     if not CRITERIA[criterion]:
         return np.full(power.shape[1], 0.5, np.float32)
-    return (np.sqrt(power).mean(axis=0) + POWER_FLOOR**0.5) / 2
+    return 0.5 * _LISTENING_PRIOR * (power.mean(axis=0) + POWER_FLOOR) ** CRITERIA[criterion]
 
 
-def _update_dictionaries(model: SourceFilterModel, shares: Floats, with_filters: bool) -> SourceFilterModel:
+def _update_dictionaries(model: SourceFilterModel, shares: Floats) -> SourceFilterModel:
     """Descend sum (up / c + down * c), which lies above the cost when each pair's spectrum changes by a factor c.
 
     `shares` are up and down, shape (2, excitations, filters, bins). One bound serves both dictionaries in turn.
     """
     coefficients = model.ar_coefficients
-    if with_filters and coefficients.size:
+    if coefficients.size:
         coefficients, change = step_filters(coefficients, *shares.sum(axis=1))
         shares[0] /= change
         shares[1] *= change

@@ -1,5 +1,6 @@
 """The inverse-gamma prior on the gains: eq. 12."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,10 @@ class SparsityPrior:
 
     alpha: float
     beta: float
+    pull: float = 1.0  # the share of its gradient that multiplicative updates follow; the cost is always whole
 
     def cost(self, gains: Floats) -> Floats:
-        """The cost of (pairs, frames) in each frame."""
-        return ((self.alpha + 1) * np.log(gains) + self.beta / gains).sum(axis=0)
+        """The cost of (pairs, frames) in each frame, counted from its least value where it has one."""
+        shape = self.alpha + 1
+        least = shape * (math.log(self.beta / shape) + 1) if shape and self.beta else 0
+        return (shape * np.log(gains) + self.beta / gains).sum(axis=0) - least * len(gains)

@@ -33,7 +33,7 @@ class Decomposition:
     progress: float  # 0 to 1
     objective: tuple[float, ...]  # the cost per bin after each iteration so far
     observation: Observation
-    unsorted: SourceFilterModel
+    unsorted: SourceFilterModel  # of a long recording, with the gains of the excerpts
     timeline: Timeline | None = field(default=None, repr=False)  # a long recording's gains, once they are being fitted
 
     @property
@@ -61,7 +61,7 @@ class Decomposition:
     @property
     def model(self) -> SourceFilterModel:
         """The sorted model at the standard level. Of a long recording it has no frames: ask `during` for some."""
-        return self.dictionaries.model
+        return self.dictionaries.model.during(slice(0 if self.observation.is_long else None))
 
     def during(self, first: int, stop: int) -> SourceFilterModel:
         """The sorted model with the gains of these frames."""
@@ -73,18 +73,19 @@ class Decomposition:
     def gains_timeline(self) -> Timeline:
         return self.timeline or Timeline(self.observation, self.model, self.settings)
 
-    def walk(self, visit: Callable[[int, int], object], unit: int = 1) -> Work[None]:
-        """Call `visit(first, stop)` on all frames in order, in short steps of whole `unit`s of frames."""
-        observation, frames = self.observation, self.observation.frames
+    def walk(self, visit: Callable[[int, int], object], frames: range | None = None) -> Work[None]:
+        """Call `visit(first, stop)` on these frames, or on all, in order and in short steps."""
+        observation = self.observation
+        frames = frames or range(observation.frames)
         size = min(_STEP_SAMPLES / observation.stft.hop, _STEP_PRODUCTS / (self.unsorted.pairs * observation.bins))
-        size = max(int(size) // unit, 1) * unit
-        for first in range(0, frames, size):
-            stop = min(first + size, frames)
+        size = max(int(size), 1)
+        for first in frames[::size]:
+            stop = min(first + size, frames.stop)
+            low, high = (first - frames.start) / len(frames), (stop - frames.start) / len(frames)
             if observation.is_long:
-                ahead = self.gains_timeline.fit_steps(first, min(stop + 1, frames))
-                yield from part(ahead, first / frames, stop / frames)
+                yield from part(self.gains_timeline.fit_steps(first, min(stop + 1, observation.frames)), low, high)
             visit(first, stop)
-            yield stop / frames
+            yield high
 
     def measure_steps(self) -> Work[tuple[float, float]]:
         """Find `snr_db` and `sparseness` in steps."""
@@ -148,7 +149,8 @@ class Decomposition:
             model.excitations.shape != (settings.excitations, observation.bins)
             or model.ar_coefficients.shape != (settings.filters, settings.order)
             or model.gains.shape[:2] != (settings.excitations, settings.filters)
-            or model.gains.shape[2:] != (0 if observation.is_long else observation.frames,)
+            or model.gains.ndim != 3
+            or not (observation.is_long or model.frames == observation.frames)
             or not (0 < observation.level < 1e30 and (model.excitations > 0).all() and (model.gains > 0).all())
         ):
             raise ValueError("the model does not belong to its recording and settings")

@@ -50,7 +50,7 @@ class DecompositionSettings(Settings):
         0.0, Spec(float, "Sparsity (alpha)", "How strongly the prior prefers few pairs at a time.", (-1, 50))
     )
     beta: float = setting(
-        1e-9,
+        1e-7,
         Spec(
             float,
             "Resting gain (beta)",
@@ -115,3 +115,10 @@ PRESETS = {
     "Kameoka and Kashino": DecompositionSettings(method="em", criterion="itakura-saito", iterations=300),
     "Itakura-Saito NMF": DecompositionSettings(filters=1, order=0, prior=False, criterion="itakura-saito"),
 }
+
+# Table I of the paper: eq. 31's SNR in dB for each number of excitations and of filters.
+PUBLISHED_SNR_DB = {
+    (5, 1): 3.07, (5, 3): 3.54, (5, 5): 4.91,
+    (10, 1): 3.78, (10, 3): 4.63, (10, 5): 5.81,
+    (15, 1): 5.18, (15, 3): 6.32, (15, 5): 6.65,
+}  # fmt: skip

@@ -12,17 +12,19 @@ _MOST_FRAMES = 512
 _LOADING = 1e-5
 
 
-def start_model(power: Floats, excitations: int, filters: int, order: int, seed: int = 0) -> SourceFilterModel:
+def start_model(
+    power: Floats, excitations: int, filters: int, order: int, seed: int = 0, emphasis: float = 0.25
+) -> SourceFilterModel:
     """Dictionaries taken from `power`, shape (bins, frames), with gains at each frame's level.
 
     Linear prediction splits each frame into an envelope and what is left. The filters are clusters of the first, and
-    the excitations of the second.
+    the excitations of the second. A frame counts by its power raised to `emphasis`.
     """
     rng = np.random.default_rng(seed)
     bins = len(power)
     frames = np.ascontiguousarray(power[:, :: -(-power.shape[1] // _MOST_FRAMES)].T) + np.float32(POWER_FLOOR)
     levels = frames.mean(axis=1)
-    weights = (levels / levels.max()) ** 0.25
+    weights = (levels / levels.max()) ** emphasis
 
     lags = frames @ autocorrelator(order, bins)
     lags /= lags[:, :1]
@@ -44,6 +46,13 @@ def start_model(power: Floats, excitations: int, filters: int, order: int, seed:
     )
 
 
+def softened(model: SourceFilterModel, power: Floats, seed: int) -> SourceFilterModel:
+    """A start with half the contrast and wider resonances. It commits to less, so a long fit ends better."""
+    coefficients = model.ar_coefficients * 0.92 ** np.arange(1, model.order + 1)
+    soft = SourceFilterModel(np.sqrt(model.excitations), coefficients, model.gains).normalised()
+    return with_even_gains(soft, power, np.random.default_rng(seed))
+
+
 def with_even_gains(
     model: SourceFilterModel, power: Floats, rng: np.random.Generator | None = None
 ) -> SourceFilterModel:
@@ -52,7 +61,7 @@ def with_even_gains(
     gains = (power.sum(axis=0) + np.float32(len(power) * POWER_FLOOR)) / (sums * len(sums))
     if rng:
         gains *= 0.5 + rng.random(gains.shape, np.float32)
-    return SourceFilterModel(model.excitations, model.ar_coefficients, gains.reshape(*model.gains.shape[:2], -1))
+    return model.with_gains(gains)
 
 
 def _with_leading_one(coefficients: np.ndarray) -> Floats:
