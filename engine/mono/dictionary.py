@@ -1,5 +1,7 @@
 """A voice as pairs of an excitation and an all-pole filter, learned by sparse factorization of its magnitudes."""
 
+import functools
+import importlib.resources
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,7 +20,7 @@ MOST_PAIRS = 256
 _FRAMES_PER_PAIR = 3
 _ORDER = 12
 _ITERATIONS = 10
-_MOST_FRAMES = 4096
+_MOST_FRAMES_PER_PAIR = 16
 _FRAMES_AT_ONCE = 512
 
 
@@ -50,7 +52,9 @@ def dictionary_steps(samples: Floats, seed: int, most_pairs: int = MOST_PAIRS) -
     parts = []
     for piece in pieces:
         frames = magnitudes_of(piece)[:, 1:-1]
-        parts.append(frames[:, np.sort(rng.permutation(frames.shape[1])[: _MOST_FRAMES // len(pieces)])])
+        parts.append(
+            frames[:, np.sort(rng.permutation(frames.shape[1])[: most_pairs * _MOST_FRAMES_PER_PAIR // len(pieces)])]
+        )
         yield 0.2 * len(parts) / len(pieces)
     frames = np.hstack(parts)
     odds = np.sqrt(frames.sum(axis=0), dtype=np.float64)
@@ -70,6 +74,13 @@ def dictionary_steps(samples: Floats, seed: int, most_pairs: int = MOST_PAIRS) -
         totals = np.sum([block.sum(axis=1) for block in gains], axis=0)
         spectra = updated_spectra(spectra, wanted, totals)
     return _taken_apart(spectra, totals / np.float32(len(odds)))
+
+
+@functools.cache
+def general_dictionary() -> Dictionary:
+    """The dictionary for anybody's speech, which `training/speech_prior.py` makes."""
+    with (importlib.resources.files("resources") / "speech_dictionary.npz").open("rb") as file, np.load(file) as arrays:
+        return Dictionary(**{name: values.astype(np.float32) for name, values in arrays.items()})
 
 
 def _likeliest_gains(spectra: Floats, magnitudes: Floats) -> Floats:

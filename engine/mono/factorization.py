@@ -9,12 +9,12 @@ from engine.arrays import Floats
 
 SPARSITY = np.float32(5)
 FLOOR = np.float32(1e-5)  # added to magnitudes, whose mean power is one
-_TINY = np.float32(1e-10)  # nothing falls below it, since subnormal numbers are slow
+TINY = np.float32(1e-10)  # nothing falls below it, since subnormal numbers are slow
 
 
 def unit_norm(spectra: Floats) -> Floats:
     """The same spectra, each scaled to a Euclidean norm of one."""
-    return np.maximum(spectra / np.sqrt(np.einsum("bp,bp->p", spectra, spectra)), _TINY)
+    return np.maximum(spectra / np.sqrt(np.einsum("bp,bp->p", spectra, spectra)), TINY)
 
 
 def pulls(spectra: Floats, gains: Floats, magnitudes: Floats) -> Floats:
@@ -27,7 +27,7 @@ def updated_gains(spectra: Floats, gains: Floats, magnitudes: Floats, sparsity: 
     """One multiplicative step. `sparsity` is one number, or one for each pair."""
     updated = (spectra / (spectra.sum(axis=0) + sparsity)).T @ pulls(spectra, gains, magnitudes)
     updated *= gains
-    return np.maximum(updated, _TINY, out=updated)
+    return np.maximum(updated, TINY, out=updated)
 
 
 def updated_spectra(spectra: Floats, wanted: Floats, totals: Floats) -> Floats:

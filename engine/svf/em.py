@@ -1,7 +1,7 @@
 """The EM algorithm that `svf`, `phase` and `naive` share. They differ only in their spectral model."""
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,54 +13,57 @@ from engine.separation.settings import SeparationSettings
 from engine.svf.location import Location, expect, maximise
 from engine.svf.observation import Observation
 from engine.svf.start import first_location
+from engine.voices.voice import Voice
 
 ITERATIONS = 15
-_RULED_OUT = np.float32(-1e4)  # the log-prior of a talker where a hint says that they are absent
-_MEMORY = 0.25  # how much one block of a long recording counts towards the next one's directions
+_RULED_OUT = np.float32(-1e30)  # the log-prior of a talker where a hint says that they are absent
+_MEMORY = 0.25  # how much the first fit of a long recording counts towards each block's directions
 
-# Given the masks, a spectral model takes its M-step and returns log p(X | m) up to a constant, in their shape.
-SpectralStep = Callable[[Floats], Floats]
+# Given the masks, a spectral model takes its M-step. It returns the part of log p(X | m) that depends on m, in the
+# masks' shape, and the cost of the rest.
+SpectralStep = Callable[[Floats], tuple[Floats, float]]
 
 
 @dataclass(frozen=True)
-class Plan:
+class Recipe:
     """What stays the same from one block of a recording to the next."""
 
     settings: SeparationSettings
     stage: str
-    spectral_model: Callable[[Observation], SpectralStep] | None = None
+    spectral_model: Callable[[Observation, Floats], SpectralStep] | None = None  # starts from the masks given
 
 
-def run(samples: Floats, guidance: Guidance, plan: Plan) -> Iterator[Estimate]:
-    """Find the talkers and separate them."""
-    observation = Observation.of(samples, plan.settings.window_ms)
-    location = first_location(samples, observation, plan.settings.talkers, guidance)
-    yield from iterate(observation, location, guidance.hints, plan)
+def run(samples: Floats, guidance: Guidance, recipe: Recipe, voices: Sequence[Voice] = ()) -> Iterator[Estimate]:
+    """Find the talkers and separate them. The first of them are `voices`."""
+    observation = Observation.of(samples, recipe.settings.window_ms)
+    location = first_location(samples, observation, recipe.settings.talkers, guidance, voices)
+    yield from iterate(observation, location, guidance.hints, recipe)
 
 
 def iterate(
-    observation: Observation, location: Location, hints: tuple[Hint, ...], plan: Plan, memory: Doubles | float = 0.0
+    observation: Observation, location: Location, hints: tuple[Hint, ...], recipe: Recipe, memory: Doubles | float = 0.0
 ) -> Iterator[Estimate]:
     """Alternate E- and M-steps from `location`. `memory` holds moments that earlier sound contributes."""
     stft, talkers = observation.stft, len(location.delays)
-    iterations = plan.settings.iterations or ITERATIONS
+    iterations = recipe.settings.iterations or ITERATIONS
     absent = ruled_out(hints, talkers, stft.frequencies(RATE), stft.times(observation.power.shape[1], RATE))
-    hinted = evidence = _RULED_OUT * (absent & ~absent.all(axis=0))
-    spectral_step = plan.spectral_model(observation) if plan.spectral_model else None
-    if spectral_step:
+    absent &= ~absent.all(axis=0)
+    evidence, spectral_cost, spectral_step = _RULED_OUT * absent, 0.0, None
+    if recipe.spectral_model:
         found = expect(observation, location, evidence)
+        spectral_step = recipe.spectral_model(observation, found.masks)
     for iteration in range(1, iterations + 1):
         if spectral_step:
-            evidence = spectral_step(found.masks)
+            evidence, spectral_cost = spectral_step(found.masks)
             if hints:
-                evidence += hinted
+                evidence[absent] = _RULED_OUT
         found = expect(observation, location, evidence)
         location = maximise(found.moments + memory, location)
-        follow = functools.partial(_follow, location, plan, _MEMORY * found.moments)
+        follow = functools.partial(_follow, location, recipe, _MEMORY * found.moments)
         yield Estimate(
-            plan.stage,
+            recipe.stage,
             iteration / iterations,
-            found.cost,
+            (found.cost + spectral_cost) / observation.power.size,
             talkers,
             functools.partial(observation.masked, found.masks),
             tuple(Direction(float(delay) * 1000 / RATE) for delay in location.delays),
@@ -69,6 +72,6 @@ def iterate(
 
 
 def _follow(
-    location: Location, plan: Plan, memory: Doubles, samples: Floats, hints: tuple[Hint, ...]
+    location: Location, recipe: Recipe, memory: Doubles, samples: Floats, hints: tuple[Hint, ...]
 ) -> Iterator[Estimate]:
-    yield from iterate(Observation.of(samples, plan.settings.window_ms), location, hints, plan, memory)
+    yield from iterate(Observation.of(samples, recipe.settings.window_ms), location, hints, recipe, memory)

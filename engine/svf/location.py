@@ -1,5 +1,6 @@
 """The locational model: one wrapped Gaussian per talker over the phase differences (eq. 11, 15 and 18)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,6 +23,10 @@ class Location:
     variances: Doubles  # sigma^2
     weights: Doubles  # p(m)
 
+    def ordered(self, order: Sequence[int]) -> "Location":
+        """The same talkers in another order."""
+        return Location(*(values[list(order)] for values in (self.delays, self.variances, self.weights)))
+
 
 @dataclass(frozen=True)
 class Expectation:
@@ -29,7 +34,7 @@ class Expectation:
 
     masks: Floats  # G, shape (talkers, bins, frames)
     moments: Doubles  # per talker, the sums of g, g w^2, g w u and g u^2, for frequency w and unwrapped phase u
-    cost: float  # the negative log-likelihood per bin
+    cost: float  # the negative log-likelihood
 
 
 def expect(observation: Observation, location: Location, evidence: Floats) -> Expectation:
@@ -50,7 +55,7 @@ def expect(observation: Observation, location: Location, evidence: Floats) -> Ex
         frequencies @ (first + centres * mass),
         (second + centres * (2 * first + centres * mass)).sum(axis=0),
     ]
-    return Expectation(masks, np.array(moments), float(-likelihood.sum() / max(mass.sum(), 1)))
+    return Expectation(masks, np.array(moments), float(-likelihood.sum()))
 
 
 def maximise(moments: Doubles, previous: Location) -> Location:
@@ -94,7 +99,7 @@ def _expect(
                 r -= _TURN * np.floor(r / _TURN + f32(0.5))
                 residual[n] = r
                 ratio[n] = counts[n] * exp(max(slope * _TURN * (_TURN - f32(2) * abs(r)), f32(-30)))
-                mask[n] = given[n] + height + slope * r * r * counts[n]
+                mask[n] = given[n] + (height + slope * r * r) * counts[n]
             for n in range(frames):
                 top[n] = max(top[n], mask[n])
         for m in range(talkers):
@@ -104,7 +109,7 @@ def _expect(
                 total[n] += mask[n]
         gained = f32(0)
         for n in range(frames):
-            gained += counts[n] * (top[n] + log(total[n]))
+            gained += top[n] + log(total[n])
         likelihood[f] = gained
         for m in range(talkers):
             mask, residual, ratio = masks[m, f], nearest[m], beyond[m]

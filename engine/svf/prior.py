@@ -27,13 +27,15 @@ class SpectralPrior:
     means: Floats  # nu, shape (components, bins)
     variances: Floats  # v, shape (components, bins)
 
-    def on(self, bins: int) -> "SpectralPrior":
-        """The same prior over another number of bins."""
-        new, old = np.linspace(0, 1, bins), np.linspace(0, 1, self.means.shape[1])
+    def on(self, bins: int, kept: int, level: float = 1.0) -> "SpectralPrior":
+        """The same prior over the lowest `kept` of another number of bins, for sound of mean power `level`."""
+        places = np.linspace(0, self.means.shape[1] - 1, bins)[:kept]
+        below = np.minimum(places.astype(int), self.means.shape[1] - 2)
+        share = (places - below).astype(np.float32)
         means, variances = (
-            np.array([np.interp(new, old, row) for row in table], np.float32) for table in (self.means, self.variances)
+            table[:, below] * (1 - share) + table[:, below + 1] * share for table in (self.means, self.variances)
         )
-        return SpectralPrior(self.weights, means, variances)
+        return SpectralPrior(self.weights, means + np.float32(np.log(level)), variances)
 
     @functools.cached_property
     def natural(self) -> Floats:

@@ -1,35 +1,54 @@
 """Where the fit starts: one delay per talker, from the markers or from the recording."""
 
+from collections.abc import Sequence
+
 import numpy as np
-import scipy.fft
 
 from engine.arrays import Doubles, Floats
 from engine.separation.method import RATE, Guidance
-from engine.svf.location import Location
+from engine.svf.location import Location, expect, maximise
 from engine.svf.observation import Observation
+from engine.voices.match import match_voices
+from engine.voices.voice import Voice
 
 _STEPS_PER_SAMPLE = 8
-_LONGEST_DELAY_MS = 4.0
+_SETTLING = 4  # iterations on the phases alone
 
 
-def first_location(samples: Floats, observation: Observation, talkers: int | None, guidance: Guidance) -> Location:
-    """Equally likely talkers, at the markers or else left to right at the strongest delays."""
+def first_location(
+    samples: Floats, observation: Observation, talkers: int | None, guidance: Guidance, voices: Sequence[Voice]
+) -> Location:
+    """Talkers at the markers. Or else at the strongest delays: `voices` first, and the others from left to right."""
     if guidance.markers:
         delays = np.array([marker.delay_ms * RATE / 1000 for marker in guidance.markers])
     else:
-        delays = np.sort(_strongest_delays(observation, max(talkers or 2, len(guidance.voices))))
-    return Location(delays, np.full(len(delays), 0.3), np.full(len(delays), 1 / len(delays)))
+        delays = _strongest_delays(observation, max(talkers or _counted(samples), len(guidance.voices)))
+    location = Location(delays, np.full(len(delays), 0.3), np.full(len(delays), 1 / len(delays)))
+    no_evidence = np.zeros((len(delays), *observation.power.shape), np.float32)
+    for _ in range(_SETTLING):
+        found = expect(observation, location, no_evidence)
+        location = maximise(found.moments, location)
+    if guidance.markers:
+        return location
+    known = match_voices(observation.masked(found.masks), voices) if voices else []
+    return location.ordered(known + [talker for talker in np.argsort(location.delays) if talker not in known])
+
+
+def _counted(samples: Floats) -> int:
+    from engine.room.locate import count_talkers
+
+    return count_talkers(samples)
 
 
 def _strongest_delays(observation: Observation, talkers: int) -> Doubles:
     """Take the delay that most bins agree on, silence the bins that it explains, and repeat."""
     cosines, sines, votes = np.cos(observation.phases), np.sin(observation.phases), observation.heard.copy()
     size = observation.stft.size * _STEPS_PER_SAMPLE
-    lags = scipy.fft.fftfreq(size, _STEPS_PER_SAMPLE / size)
-    allowed = np.abs(lags) <= _LONGEST_DELAY_MS * RATE / 1000
+    lags = np.fft.fftfreq(size, _STEPS_PER_SAMPLE / size)
+    allowed = np.abs(lags) <= observation.stft.size / 4  # beyond that, the two channels' frames hold different sound
     delays = np.zeros(talkers)
     for talker in range(talkers):
-        agreement = scipy.fft.irfft(np.vecdot(votes, cosines) - 1j * np.vecdot(votes, sines), size)
+        agreement = np.fft.irfft(np.vecdot(votes, cosines) - 1j * np.vecdot(votes, sines), size)
         delays[talker] = lags[allowed][agreement[allowed].argmax()]
         centres = (observation.frequencies * np.float32(delays[talker]))[:, None]
         votes *= np.minimum(1 - cosines * np.cos(centres) - sines * np.sin(centres), 0.5) * 2

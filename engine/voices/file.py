@@ -79,14 +79,14 @@ def _voice_in(archive: ArchiveReader) -> Voice:
     components, pairs = len(archive.array("prior/weights")), len(archive.array("dictionary/gains"))
     order = min(archive.array("dictionary/ar_coefficients").shape[1], _HIGHEST_ORDER)
     prior = SpectralPrior(
-        _table(archive, "prior/weights", (components,), 1e-30, 1),
+        _table(archive, "prior/weights", (components,), 1e-37, 1),
         _table(archive, "prior/means", (components, _PRIOR_BINS), -40, 40),
         _table(archive, "prior/variances", (components, _PRIOR_BINS), 1e-4, 1e4),
     )
     dictionary = Dictionary(
         _table(archive, "dictionary/excitations", (pairs, _DICTIONARY_BINS), 1e-20, 1e6),
         _table(archive, "dictionary/ar_coefficients", (pairs, order), -1e6, 1e6),
-        _table(archive, "dictionary/gains", (pairs,), 1e-20, 1e6),
+        _table(archive, "dictionary/gains", (pairs,), 1e-37, 1e6),
     )
     return Voice(name, float(seconds), float(bandwidth), prior, dictionary)
 

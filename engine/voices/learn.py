@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,16 +40,10 @@ def learn_steps(excerpts: Sequence[Excerpt], name: str, seed: int = 0) -> Work[V
     if not excerpts:
         raise InputError(f"There is nothing to learn {name} from. Give a recording in which it is heard alone.")
     samples = yield from part(_gather(excerpts, np.random.default_rng(seed)), 0, 0.15)
-    learned: list[Voice] = []
-
-    def fit() -> Iterator[float]:
-        log_spectra = log_spectra_of(samples)
-        prior = yield from part(prior_steps(log_spectra, COMPONENTS, seed), 0.17, 0.3)
-        dictionary = yield from part(dictionary_steps(samples, seed), 0.3, 1)
-        learned.append(Voice(name, len(samples) / RATE, bandwidth_of(np.exp(log_spectra)), prior, dictionary))
-
-    yield from with_serial_blas(fit())
-    return learned[0]
+    log_spectra = log_spectra_of(samples)
+    prior = yield from part(with_serial_blas(prior_steps(log_spectra, COMPONENTS, seed)), 0.17, 0.3)
+    dictionary = yield from part(with_serial_blas(dictionary_steps(samples, seed)), 0.3, 1)
+    return Voice(name, len(samples) / RATE, bandwidth_of(np.exp(log_spectra)), prior, dictionary)
 
 
 def _gather(excerpts: Sequence[Excerpt], rng: np.random.Generator) -> Work[Floats]:

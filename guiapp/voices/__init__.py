@@ -1,0 +1,1 @@
+"""Teaching Talkapart voices and noise, and keeping them."""
