@@ -50,8 +50,10 @@ class ExportDialog(Dialog):
                 row.addWidget(box)
             row.addStretch()
             form.addRow("Who speaks when", row)
-        if start:
-            form.addRow(label(f"The files begin at {clock(start / recording.sound.rate, 3)} of the recording.", True))
+        stop = start + min(sound.length for sound in tracks.values())
+        if start or stop < recording.sound.length:
+            first, last = (clock(sample / recording.sound.rate, 3) for sample in (start, stop))
+            form.addRow(label(f"These tracks cover only {first} to {last} of the recording."))
         self.export_button = self.add_button("Export", self._export, main=True)
         self._show_button = side_button("Show the folder", "Open it in the file manager.", self._show_folder)
         self._show_button.hide()

@@ -11,6 +11,7 @@ from PyQt6.QtWidgets import QWidget
 from engine.monitor import SECONDS, TOP_HZ, Monitor
 from guiapp.plots.base import Plot
 from guiapp.theme import colours
+from guiapp.tracks.colourmaps import COLOUR_MAPS, lookup_table
 
 _QUIET_DB = -60.0
 _HOT_DB = -6.0
@@ -67,7 +68,7 @@ class LiveSpectrogram(Plot):
     def __init__(self) -> None:
         super().__init__("What the microphones hear", "Time (s)", "Frequency (kHz)")
         self._monitor: Monitor | None = None
-        self.image = pg.ImageItem(lut=pg.colormap.get("magma").getLookupTable(nPts=256))
+        self.image = pg.ImageItem(lut=lookup_table(COLOUR_MAPS[0]))
         self.plotItem.addItem(self.image)
         self.plotItem.setRange(xRange=(-SECONDS, 0), yRange=(0, TOP_HZ / 1000), padding=0)
         self.setMinimumHeight(200)

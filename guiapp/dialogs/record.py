@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 
 from PyQt6.QtCore import QSettings, QTimer, pyqtSignal
-from PyQt6.QtGui import QShortcut
+from PyQt6.QtGui import QCloseEvent, QShortcut
 from PyQt6.QtWidgets import QFormLayout, QWidget
 
 from engine.limits import MIN_SECONDS
@@ -62,6 +62,13 @@ class RecordDialog(Dialog):
             ask(self, "What should become of this recording?", "", answers)
         else:
             self._discard()
+
+    def closeEvent(self, event: QCloseEvent | None) -> None:
+        """When the program closes it, nobody is asked: the take is offered at the next launch."""
+        if event and not event.spontaneous():
+            self.done(Dialog.DialogCode.Rejected)
+        else:
+            super().closeEvent(event)
 
     def done(self, result: int) -> None:
         self._timer.stop()

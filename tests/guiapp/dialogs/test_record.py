@@ -70,12 +70,20 @@ def test_after_unplugging_the_take_can_still_be_opened(dialog, loopback, until):
 
 def test_closing_asks_before_a_take_is_lost(dialog, until, answer):
     paths, take = recording(dialog, until), dialog.take
-    dialog.close()
+    dialog.reject()
     answer("Go back")
     assert dialog.isVisible() and dialog.recorder.recording
     dialog.cancel_button.click()
     answer("Discard it")
     assert not paths and not take.path.exists()
+
+
+def test_a_take_outlasts_the_program_closing_the_dialog(dialog, until):
+    recording(dialog, until)
+    recorder = dialog.recorder
+    assert dialog.close()
+    assert not recorder.alive
+    assert read_recording(recorder.take.path).sound.length == recorder.take.length
 
 
 def test_without_a_microphone_there_is_a_message(opened, until):
