@@ -14,7 +14,7 @@ from engine.separation.method import Guidance
 from engine.separation.pipeline import separate_steps
 from engine.separation.result import Separation
 from engine.separation.settings import SeparationSettings
-from engine.steps import Work, fitted
+from engine.steps import Work, fitted, part
 
 
 class Separated(Result[Separation]):
@@ -45,10 +45,11 @@ class Separated(Result[Separation]):
 def separated_steps(recording: Recording, settings: SeparationSettings, guidance: Guidance) -> Work[Separated]:
     """Run a separation to its end."""
     began = time.perf_counter()
-    separation = yield from fitted(separate_steps(recording, settings, guidance))
+    separation = yield from part(fitted(separate_steps(recording, settings, guidance)), 0, 0.99)
+    tracks = yield from part(separation.tracks_steps(), 0.99, 1)
     found = {
         "talkers": separation.talkers,
-        "background": len(separation.tracks) > separation.talkers,
+        "background": len(tracks) > separation.talkers,
         "directions": [
             {"delay_ms": round(float(each.delay_ms), 4), "level_db": round(float(each.level_db), 2)}
             for each in separation.directions

@@ -1,6 +1,6 @@
 """Share out the band that a fit at 16 kHz did not see.
 
-The fitted tracks' top octave says who is active when. With that as the prior, a few steps of a complex angular central
+The fitted tracks' top octave says who is active when. From that as the first prior, a few steps of a complex angular central
 Gaussian mixture learn each track's spatial covariance at each higher frequency, and a multichannel Wiener filter
 divides the sound. A 2 x 2 Hermitian matrix is held as four reals: both powers, then the cross term's two parts.
 """
@@ -53,10 +53,14 @@ def share_out(remainder: Floats, rate: int, tracks: Floats) -> Work[tuple[Floats
         else:
             _wiener(spectrum[:, bins], activity, shares[:, :, bins])
 
-    each(divide, range(first, last, _BINS_AT_ONCE))
-    yield 0.6
-    samples = stft.inverse(shares, remainder.shape[1])
-    samples *= peaks
+    starts = range(first, last, _BINS_AT_ONCE)
+    for half, some in enumerate((starts[::2], starts[1::2])):
+        each(divide, some)
+        yield 0.45 + 0.2 * half
+    samples = np.empty((len(tracks), *remainder.shape), np.float32)
+    for track, share in enumerate(shares):
+        np.multiply(stft.inverse(share, remainder.shape[1]), peaks, out=samples[track])
+        yield 0.65 + 0.35 * (track + 1) / len(tracks)
     return samples, whistles
 
 
@@ -76,7 +80,7 @@ def _take_steady(spectrum: Spectrum, least: float) -> bool:
 def _activity(tracks: Floats, edge: float, times: Doubles) -> Floats:
     """Each track's share of the power just below `edge` hertz at these times, shape (tracks, times)."""
     stft = Stft.lasting(_WINDOW_MS, RATE, overlap=2)
-    low, high = np.searchsorted(stft.frequencies(RATE), [0.7 * edge, edge])
+    low, high = np.searchsorted(stft.frequencies(RATE), [0.8 * edge, edge])
     padded = np.pad(tracks, ((0, 0), (0, 0), (stft.hop, 3 * stft.size)))
     frames = np.lib.stride_tricks.sliding_window_view(padded, stft.size, axis=-1)
     starts = np.round(times * RATE).astype(int)
@@ -87,7 +91,7 @@ def _activity(tracks: Floats, edge: float, times: Doubles) -> Floats:
         return np.vecdot(spectrum, spectrum).real.sum(axis=0)
 
     power = np.array(each(top_power, range(len(tracks))))
-    power += 1e-4 * power.sum(axis=0) + 1e-20
+    power += 5e-3 * power.sum(axis=0) + 1e-20
     return power / power.sum(axis=0)
 
 
@@ -109,11 +113,11 @@ def _wiener(spectrum: Spectrum, activity: Floats, shares: Spectrum) -> None:
         posterior = closeness * closeness * (determinants * activity)
         posterior /= posterior.sum(axis=1, keepdims=True)
         weights = posterior * closeness
-    variances = np.sqrt(posterior * activity)
-    a, d, real, imaginary = (covariances.transpose(0, 2, 1) @ variances).transpose(1, 0, 2)
+        activity = (activity + posterior.mean(axis=0)) / 2
+    a, d, real, imaginary = (covariances.transpose(0, 2, 1) @ posterior).transpose(1, 0, 2)
     b, scale = real + 1j * imaginary, 1 / (a * d - real**2 - imaginary**2)
     first, second = (d * left - b * right) * scale, (a * right - b.conj() * left) * scale
     for track, (a, d, real, imaginary) in enumerate(covariances.transpose(1, 2, 0)[..., None]):
         b = real + 1j * imaginary
-        np.multiply(a * first + b * second, variances[:, track], out=shares[track, 0])
-        np.multiply(b.conj() * first + d * second, variances[:, track], out=shares[track, 1])
+        np.multiply(a * first + b * second, posterior[:, track], out=shares[track, 0])
+        np.multiply(b.conj() * first + d * second, posterior[:, track], out=shares[track, 1])

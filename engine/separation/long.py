@@ -25,9 +25,11 @@ from engine.separation.result import Separation
 from engine.separation.settings import SeparationSettings
 from engine.steps import Work, part, reported
 
+LISTENING = "Listening through the recording"
+
 _CONTEXT_SECONDS = 1.5  # around a piece of the digest, to recognise hum by
 # For an even pace of progress: the work for a second of audio, as a multiple of following it.
-_SCAN_COST, _FIT_COST = 0.06, 2.5
+_SCAN_COST, _FIT_COST = 0.03, 1.2
 
 
 def long_steps(
@@ -39,7 +41,7 @@ def long_steps(
     scanned, fitted = (costs[:2] / costs[2]).tolist()
     require_scratch((settings.talkers or 1) * sound.channels * length, recording.name)
 
-    snapshot = Separation(settings, "Listening through the recording", 0, (), (), 0, (), (), tuple, span[0])
+    snapshot = Separation(settings, LISTENING, 0, (), (), 0, (), (), tuple, span[0])
     scan = _digest(sound, span, guidance)
     samples, pieces = yield from reported(scan, lambda share: replace(snapshot, progress=scanned * share))
     samples = without_interruptions(samples)[0]

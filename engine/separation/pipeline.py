@@ -5,17 +5,18 @@ from collections.abc import Iterator
 
 from engine.audio.checks import require_length, require_sound, silence_error
 from engine.audio.sound import Recording, Sound
-from engine.separation.long import long_steps
+from engine.separation.long import LISTENING, long_steps
 from engine.separation.method import Estimate, Guidance
 from engine.separation.passage import Passage, removal_notes
 from engine.separation.plan import Plan
 from engine.separation.result import Separation
 from engine.separation.settings import SeparationSettings
-from engine.steps import finish
+from engine.steps import Work, part
 
 # A recording within both is fitted in one piece.
 WHOLE_SECONDS = 45
-_WHOLE_SAMPLES = 45 * 96_000
+_WHOLE_SAMPLES = 45 * 48_000
+_QUICK_SAMPLES = 2**19  # cleaning more than this is a step of its own
 
 
 def separate_steps(
@@ -37,13 +38,17 @@ def separate_steps(
     passage = Passage(sound, start, stop, guidance)
     if not passage.samples.any():
         raise silence_error(recording, span)
+    snapshot = Separation(settings, LISTENING, 0, (), (), 0, (), (), tuple, start, removal_notes(passage.removed))
+    if stop - start > _QUICK_SAMPLES:
+        yield snapshot
     plan = Plan.made_for(passage.samples, recording.name, settings, guidance)
 
-    def render(estimate: Estimate) -> tuple[Sound, ...]:
-        tracks = finish(passage.restore(plan.balance.undone(estimate.render()), estimate.talkers))
+    def render(estimate: Estimate) -> Work[tuple[Sound, ...]]:
+        tracks = plan.balance.undone(estimate.render())
+        yield 0.25
+        tracks = yield from part(passage.restore(tracks, estimate.talkers), 0.25, 0.95)
         return tuple(Sound.of(track, sound.rate) for track in tracks)
 
-    snapshot = Separation(settings, "", 0, (), (), 0, (), (), tuple, start, removal_notes(passage.removed))
     for estimate in plan.fit(passage.samples, passage.moved(guidance.hints)):
         snapshot = plan.snapshot(snapshot, estimate, functools.partial(render, estimate))
         yield snapshot

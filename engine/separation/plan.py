@@ -1,21 +1,20 @@
 """Settle what will run: which method, on how many talkers, and in whose order."""
 
 import importlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.arrays import Floats
 from engine.audio.microphones import SpeechBand
-from engine.audio.sound import Sound
 from engine.compute.threads import with_serial_blas
 from engine.conditioning.balance import Balance
 from engine.errors import OneMicrophoneError, SettingError
 from engine.separation.hints import Hint
 from engine.separation.method import RATE, Estimate, Guidance
 from engine.separation.registry import METHODS
-from engine.separation.result import Separation
+from engine.separation.result import Render, Separation
 from engine.separation.settings import MAX_TALKERS, SeparationSettings
 
 _ORDER_BY_VOICE_THEMSELVES = ("svf", "mono")
@@ -58,7 +57,7 @@ class Plan:
             estimates = (_in_order_of_voices(each, self.guidance) if each.follow else each for each in estimates)
         return with_serial_blas(estimates)
 
-    def snapshot(self, previous: Separation, estimate: Estimate, render: Callable[[], tuple[Sound, ...]]) -> Separation:
+    def snapshot(self, previous: Separation, estimate: Estimate, render: Render) -> Separation:
         """The snapshot that follows `previous`, one iteration on."""
         begun = () if estimate.stage == previous.stage else ((estimate.stage, len(previous.objective)),)
         return replace(
