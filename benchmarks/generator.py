@@ -20,23 +20,31 @@ RATE = 16_000
 FRESH = 1_000_000
 KINDS = ("room", "talk", "room", "head", "room", "xy", "room", "talk", "free", "panned")
 TALKERS = (2, 3, 1, 3, 2, 4, 3)  # its length shares no factor with that of KINDS
+_NO_RUMBLE = scipy.signal.butter(6, 70, "highpass", fs=RATE, output="sos")  # many voices were recorded with some
 
 
-def generate(data: Path, seed: int, talkers: int | None = None, disguise: Callable | None = None) -> Scene:
+def generate(
+    data: Path, seed: int, talkers: int | None = None, disguise: Callable | None = None, restless: bool = False
+) -> Scene:
     """The scene of this seed. Consecutive seeds cycle through the kinds and the numbers of talkers.
 
-    `disguise(rng, voice)` may change each dry voice first.
+    `disguise(rng, voice)` may change each dry voice first. `restless` talkers move by about 5 degrees at some time.
     """
     rng = np.random.default_rng(seed)
     kind, talkers = KINDS[seed % len(KINDS)], talkers or TALKERS[seed % len(TALKERS)]
+    moved = _responses(np.random.default_rng(seed), Path(data), kind, talkers, 5)[0] if restless else []
     responses, truth = _responses(rng, Path(data), kind, talkers)
     voices = [voice for index, voice in enumerate(_folder(Path(data) / "speech")) if (index % 5 == 0) == (seed >= FRESH)]
     chosen = [voices[index] for index in rng.choice(len(voices), talkers, replace=False)]
+    chosen = [scipy.signal.sosfilt(_NO_RUMBLE, voice) for voice in chosen]
     if disguise:
         chosen = [disguise(rng, voice) for voice in chosen]
     dry = _take_turns(rng, chosen) if kind == "talk" else _all_at_once(rng, chosen)
     length = dry.shape[1]
     images = np.array([_through(voice, response) for voice, response in zip(dry, responses[:talkers], strict=True)])
+    for image, voice, response in zip(images, dry, moved, strict=False):
+        at = np.searchsorted(np.cumsum(voice**2), rng.uniform(0.3, 0.7) * np.sum(voice**2))
+        image += np.clip((np.arange(length) - at) / 4000, 0, 1) * (_through(voice, response) - image)
     images *= (10 ** (rng.uniform(-3, 3, talkers) / 20) / images.std(axis=(1, 2)))[:, None, None]
 
     noise = np.zeros((2, length))
@@ -89,13 +97,14 @@ def _take_turns(rng: np.random.Generator, voices: list[np.ndarray]) -> np.ndarra
     return dry[:, : end + RATE // 2]
 
 
-def _responses(rng: np.random.Generator, data: Path, kind: str, talkers: int) -> tuple[list[np.ndarray], dict]:
+def _responses(rng: np.random.Generator, data: Path, kind: str, talkers: int, turn: int = 0) -> tuple[list[np.ndarray], dict]:
     """Responses of shape (2, taps), left to right for each talker, and then for any sources of noise."""
     if kind == "panned":
         pans = np.radians(_apart(rng, talkers, 5, 85, 15))
         return [np.array([[np.cos(pan)], [np.sin(pan)]]) for pan in pans], {"spacing_m": 0.0}
     if kind == "head":
         azimuths = 5 * np.round(_apart(rng, talkers, -70, 70, 25) / 5).astype(int)
+        azimuths -= turn * np.sign(azimuths)
         paths = [data / f"head_responses/az{azimuth:+03d}.wav" for azimuth in (*azimuths, *5 * rng.integers(-14, 15, 2))]
         return [soundfile.read(path)[0].T for path in paths], {"spacing_m": 0.2, "azimuth_deg": azimuths.tolist()}
 
@@ -118,7 +127,7 @@ def _responses(rng: np.random.Generator, data: Path, kind: str, talkers: int) ->
         patterns = [Cardioid(DirectionVector((facing + azimuth) % 360, 90)) for azimuth in (45, 135)]
     positions = np.array([towards(0, spacing / 2), towards(180, spacing / 2)]).T
     room.add_microphone_array(pra.MicrophoneArray(positions, RATE, directivity=patterns))
-    azimuths = _apart(rng, talkers, 20, 160, 24)
+    azimuths = _apart(rng, talkers, 20, 160, 24) + turn
     for azimuth in azimuths:
         room.add_source(towards(azimuth, rng.uniform(0.8, 1.7), rng.uniform(-0.1, 0.4)))
     room.add_source(size * np.where(rng.random(3) < 0.5, 0.08, 0.92))

@@ -35,6 +35,7 @@ class SeparationSettings(Settings):
             "ms",
             automatic=True,
             advanced=True,
+            methods=("room", "svf", "phase", "naive"),
         ),
     )
     iterations: int | None = setting(
