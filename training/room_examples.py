@@ -1,6 +1,6 @@
-"""Run `room` up to its last stage on generated scenes, and store each state with its truth, for `room_refiner`.
+"""Run `room` up to its last stage on generated scenes, and store each state with its truth, to train on.
 
-    python -m training.room_examples DATA FOLDER [--count 3000]
+    python -m training.room_examples DATA FOLDER [--count 4000]
 """
 
 import argparse
@@ -10,31 +10,25 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from engine.audio.stft import Stft
-from engine.room import locate, stages
+from engine.room import stages
+from engine.room.locate import Located
 from engine.room.observation import Observation
 from engine.room.refine import direct_shapes
 from engine.room.schedule import DRY, SETTLING, Schedule
 from engine.separation.settings import SeparationSettings
-from training.room_scenes import Truth, training_scene
+from training.room_scenes import knowing_search, training_scene
 
 _TALKERS = (2, 3, 3, 2, 4, 3, 2, 3, 1, 2, 3, 4, 3)
+_ONLY_COUNTED = (1, 5, 1, 4, 1, 6, 2, 1, 4, 5, 1)  # every third scene
 
 
-def example(data: Path, number: int) -> dict[str, np.ndarray]:
+def example(mix: np.ndarray, images: np.ndarray, located: Located, rng: np.random.Generator) -> dict[str, np.ndarray]:
     """The lowest bins of the fit and of the images, with the errors that the fit leaves in all bins."""
-    rng = np.random.default_rng([number, 1])
-    mix, images = training_scene(data, number, _TALKERS[number % len(_TALKERS)], seconds=10)
-    located = locate.start(mix)
-    truth = Truth(located, images)
-    for _ in range(locate.EXPLORING):
-        located = located.iterated()
-    while len(located.places) > len(images):
-        located = located.iterated(np.delete(np.arange(len(located.places)), truth.least_needed(located)).tolist())
     located = located.recentred()
     for _ in range(SETTLING + 1):
         located = located.iterated()
 
-    settings = SeparationSettings(seed=number)
+    settings = SeparationSettings(seed=int(rng.integers(1000)))
     schedule, dry = Schedule.suited_to(located, settings), located.blur < DRY
     sizes = (1024, 1024, 2048, 2048, 4096) if dry or len(images) == 1 else (2048, 3072, 4096, 4096, 4096)
     stft = Stft(int(rng.choice(sizes if dry or len(images) != 2 else (2048, 4096, 4096, 4096, 4096, 6144))))
@@ -65,14 +59,27 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--count", type=int, default=3000)
+    parser.add_argument("--count", type=int, default=4000)
+    parser.add_argument("--first", type=int, default=0, help="for running several at once")
     options = parser.parse_args()
-    options.folder.mkdir(parents=True, exist_ok=True)
-    for number in range(options.count):
-        if not (path := options.folder / f"{number}.npz").exists():
-            with path.with_suffix(".part").open("wb") as file:
-                np.savez(file, **example(options.data, number))
-            path.with_suffix(".part").replace(path)
+    (options.folder / "searches").mkdir(parents=True, exist_ok=True)
+    for number in range(options.first, options.first + options.count):
+        name, rng, only_counted = f"{number}.npz", np.random.default_rng([number, 1]), number % 3 == 2
+        if (options.folder / "searches" / name).exists():
+            continue
+        talkers = _ONLY_COUNTED if only_counted else _TALKERS
+        mix, images = training_scene(options.data, number, talkers[number % len(talkers)], 30 if only_counted else 10)
+        located, states = knowing_search(mix, images, rng)
+        if not only_counted:
+            _store(example(mix, images, located, rng), options.folder / name)
+        _store(states, options.folder / "searches" / name)
+
+
+def _store(arrays: dict[str, np.ndarray], path: Path) -> None:
+    """Whole or not at all, since training may already be reading the folder."""
+    with path.with_suffix(".part").open("wb") as file:
+        np.savez(file, **arrays)
+    path.with_suffix(".part").replace(path)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,8 @@ from benchmarks.generator import RATE, generate
 from engine.audio.microphones import SpeechBand
 from engine.conditioning.balance import Balance
 from engine.conditioning.stray import find_stray
+from engine.room import locate
+from engine.room.census import Census
 from engine.room.locate import Located
 
 FIRST_SEED = 10_000  # lower ones are for tuning
@@ -18,13 +20,20 @@ FIRST_SEED = 10_000  # lower ones are for tuning
 
 def training_scene(data: Path, number: int, talkers: int | None = None, seconds: float = 30):
     """A mixture as the pipeline would hand it to `room`, and the images in it."""
-    scene = generate(data, FIRST_SEED + number, talkers, _disguise)
     rng = np.random.default_rng(number)
+    scene = generate(data, FIRST_SEED + number, talkers, _disguise, rng.random() < (0.4 if seconds > 20 else 0.1))
     tracks = np.concatenate([scene.images, [scene.mix - scene.images.sum(axis=0)]])
     if scene.group == "talk" and tracks.shape[2] > seconds * RATE:
         tracks = _folded(tracks, round(seconds * RATE))
     if scene.group in ("room", "talk", "xy", "head") and rng.random() < 0.5:
         tracks[:, 1] = scipy.signal.lfilter(np.append(1, 0.05 * rng.standard_normal(6)), 1, tracks[:, 1])
+    if scene.group == "talk" and len(tracks) > 2 and seconds > 20 and rng.random() < 0.5:
+        rare = tracks[rng.integers(len(tracks) - 1)]
+        rare *= np.clip(3 - np.cumsum(rare[0] ** 2) / np.sum(rare[0] ** 2) * rng.uniform(6, 12), 0, 1)
+    if rng.random() < 0.12:
+        rate = rng.choice([8000, 11025, 15000])
+        flat = tracks.reshape(-1, tracks.shape[2]).T
+        tracks = soxr.resample(soxr.resample(flat, RATE, rate), rate, RATE).T.reshape(len(tracks), 2, -1)
     if rng.random() < 0.3:
         tracks[:-1] *= 10 ** (rng.uniform(-4, 4, (len(tracks) - 1, 1, 1)) / 20)
     tracks = tracks[:, :: rng.choice([1, -1])]
@@ -68,22 +77,33 @@ class Truth:
         self._shares = self._standardised(power / total) * self._weights
         self._loud = (total / total.sum()).ravel()
 
-    def worth(self, located: Located) -> tuple[np.ndarray, np.ndarray]:
-        """Each cluster's correlation with its likeliest talker, and its talker under the best assignment, or -1."""
+    def regrets(self, located: Located) -> np.ndarray:
+        """How much worse the clusters would cover the talkers without each of them, and a little for its own fit."""
         posterior = located.assignment.posterior
         fits = self._standardised(posterior) @ self._shares.T
         if len(self._shares) == 1:
             fits = posterior.reshape(len(posterior), -1) @ self._loud[:, None]
-        talkers = np.full(len(fits), -1)
-        clusters, matched = linear_sum_assignment(-fits)
-        talkers[clusters] = matched
-        return fits.max(axis=1), talkers
-
-    def least_needed(self, located: Located) -> int:
-        fits, talkers = self.worth(located)
-        return int(np.argmin(fits + 2 * (talkers >= 0)))
+        covers = [np.delete(fits, cluster, axis=0) for cluster in range(len(fits))]
+        covered = np.array([cover[linear_sum_assignment(-cover)].sum() for cover in covers])
+        return covered.max() - covered + 0.02 * fits.max(axis=1)
 
     def _standardised(self, shares: np.ndarray) -> np.ndarray:
         flat = shares.reshape(len(shares), -1)
         flat = flat - (flat @ self._weights)[:, None]
         return flat / np.sqrt(flat**2 @ self._weights + 1e-12)[:, None]
+
+
+def knowing_search(mix: np.ndarray, images: np.ndarray, rng: np.random.Generator) -> tuple[Located, dict]:
+    """The search's outcome had it dropped only spare clusters, and the measures and regrets of each of its states."""
+    located = locate.start(mix)
+    truth, census = Truth(located, images), Census(located.mixture.observation, located.votes)
+    for _ in range(locate.EXPLORING):
+        located = located.iterated()
+    states = {"talkers": np.array(len(images))}
+    while (count := len(located.places)) > 1:
+        states[f"singles.{count}"], states[f"pairs.{count}"] = census.measured(located.places, located.assignment)
+        states[f"regrets.{count}"] = regrets = truth.regrets(located)
+        located = located.without(int(np.argmin(regrets + rng.uniform(0, 0.012, count))))
+        if count - 1 == len(images):
+            found = located
+    return found, states

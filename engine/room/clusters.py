@@ -18,6 +18,7 @@ from engine.room.observation import Observation
 
 _ALL_BANDS = 0.3  # the share of a band's weights that is the mean of all bands
 _LEAST_WEIGHT = 0.005
+_EMPTY = 1e-4  # of a frequency's mean power: a bin with less says nothing about shapes
 _HINTED = 4.0  # a painted bin counts as this many
 RULED_OUT = 1e-3
 
@@ -40,7 +41,7 @@ class Mixture:
         bins = len(observation.power)
         self.edges = np.unique(np.round(np.linspace(bins**0.5 / 12, bins**0.5, bands + 1) ** 2).astype(np.int64))
         self.edges[0] = 0
-        self._trust = np.ones_like(observation.power)
+        self._trust = observation.products[0] / (observation.products[0] + f32(_EMPTY))
         self._allowed = np.empty((0, 0, 0), np.float32)
         if absent is not None:
             self._allowed = np.where(absent, f32(RULED_OUT), f32(1))

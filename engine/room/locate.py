@@ -48,6 +48,10 @@ class Located:
         weights = self.mixture.weights(self.assignment.shares[keep])
         return replace(self, places=places, assignment=_assign(self.mixture, places, weights))
 
+    def without(self, talker: int) -> "Located":
+        """After an iteration in which the others share out this one's bins."""
+        return self.iterated([other for other in range(len(self.places)) if other != talker])
+
     def recentred(self) -> "Located":
         """With each talker's delay and tilt taken from the onsets that are theirs."""
         votes = np.einsum("ift,kft->ifk", self.votes, self.assignment.posterior**2)
