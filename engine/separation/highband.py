@@ -1,8 +1,8 @@
 """Share out the band that a fit at 16 kHz did not see.
 
-The fitted tracks' top octave says who is active when. From that as the first prior, a few steps of a complex angular central
-Gaussian mixture learn each track's spatial covariance at each higher frequency, and a multichannel Wiener filter
-divides the sound. A 2 x 2 Hermitian matrix is held as four reals: both powers, then the cross term's two parts.
+The top of the fitted tracks says who is active when. From that, a few steps of a complex angular central Gaussian
+mixture learn each track's spatial covariance at each higher frequency, and a multichannel Wiener filter divides the
+sound. A 2 x 2 Hermitian matrix is held as four reals: both powers, then the cross term's two parts.
 """
 
 import numpy as np
