@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-import scipy.fft
 from numpy.lib.stride_tricks import sliding_window_view
 
 from engine.arrays import Doubles, Floats, Spectrum
+from engine.audio.fourier import fast_length, windowed_rfft
 from engine.compute.threads import each
 
 
@@ -21,7 +21,7 @@ class Stft:
     def lasting(cls, milliseconds: float, rate: int, overlap: int = 4) -> "Stft":
         """The transform of about this duration whose size is fast and divides into whole hops."""
         unit = 2 * overlap
-        return cls(unit * scipy.fft.next_fast_len(max(round(milliseconds * rate / 1000 / unit), 1), real=True), overlap)
+        return cls(unit * fast_length(max(round(milliseconds * rate / 1000 / unit), 1)), overlap)
 
     @property
     def hop(self) -> int:
@@ -56,7 +56,7 @@ class Stft:
         def transform(row: tuple[int, ...]) -> None:
             padded = np.zeros((frames - 1) * self.hop + self.size, np.float32)
             padded[self.size // 2 : self.size // 2 + length] = samples[row]
-            spectrum[row] = scipy.fft.rfft(sliding_window_view(padded, self.size)[:: self.hop] * window).T
+            windowed_rfft(sliding_window_view(padded, self.size)[:: self.hop], window, out=spectrum[row].T)
 
         each(transform, np.ndindex(samples.shape[:-1]))
         return spectrum
@@ -69,7 +69,7 @@ class Stft:
         samples = np.empty((*spectrum.shape[:-2], length), np.float32)
 
         def transform(row: tuple[int, ...]) -> None:
-            pieces = scipy.fft.irfft(spectrum[row].T, self.size)
+            pieces = np.fft.irfft(spectrum[row].T, self.size)
             pieces *= window
             np.divide(self._overlap_add(pieces)[kept], weight, out=samples[row])
 

@@ -1,9 +1,13 @@
 """The one way in which kernels are compiled."""
 
+import contextlib
+import pickle
 from collections.abc import Callable
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
@@ -13,12 +17,30 @@ Function = TypeVar("Function", bound=Callable[..., object])
 _OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": True, "no_cfunc_wrapper": True}
 
 
+class _Cache(FunctionCache):
+    """numba's cache on disk, made quick to load, and harmless when a file is damaged or the disk is full."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # numba would first import all that it needs to compile, scipy.linalg included. Machine code needs only this.
+        rtsys.initialize(context)
+        try:
+            return self._load_overload(signature, context)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            with contextlib.suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with contextlib.suppress(OSError, EOFError, pickle.UnpicklingError):
+            super().save_overload(signature, compiled)
+
+
 def kernel(function: Function) -> Function:
     """Compile on first call, and keep the machine code on disk wherever a folder is writable."""
-    try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
-    except RuntimeError:
-        return cast(Function, numba.njit(**_OPTIONS)(function))
+    dispatcher = numba.njit(**_OPTIONS)(function)
+    with contextlib.suppress(RuntimeError):  # no folder is
+        dispatcher._cache = _Cache(function)
+    return cast(Function, dispatcher)
 
 
 def inlined(function: Function) -> Function:
