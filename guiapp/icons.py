@@ -16,7 +16,7 @@ _SHAPES = {
     "pause": f'<path d="M4.5 3.5H6v9H4.5zM10 3.5h1.5v9H10z" {_SOLID}/>',
     "step": f'<path d="M4 4v8l6-4zM12.3 4v8" {_SOLID}/>',
     "rewind": f'<path d="M12 4v8L6 8zM3.7 4v8" {_SOLID}/>',
-    "loop": '<path d="M2.5 8V7a2.5 2.5 0 0 1 2.5-2.5h8M11 2.5l2 2-2 2M13.5 8v1a2.5 2.5 0 0 1-2.5 2.5H3M5 9.5l-2 2 2 2"/>',
+    "loop": '<path d="M2.5 8V7q0-2.5 2.5-2.5h8M11 2.5l2 2-2 2M13.5 8v1q0 2.5-2.5 2.5H3M5 9.5l-2 2 2 2"/>',
     "select": '<path d="M4 2.5v10l3-2.6 1.7 3.9 1.8-.8-1.7-3.8H12.5z"/>',
     "brush": '<path d="M13.5 2.5 7.5 8.5M7 8.5c-3-.8-2.5 3-4.7 4.5 4 1 6.5-1 4.7-4.5z"/>',
     "box": '<path d="M2.5 4.5h11v7h-11z"/>',
@@ -36,7 +36,8 @@ _SHAPES = {
 def icon(name: str) -> QIcon:
     """One of the shapes, for sizes up to 32 pixels at any scale."""
     drawing = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="64" height="64" viewBox="0 0 16 16" color="{_GREY}" fill="none"'
-        f' stroke="{_GREY}" stroke-width="1.4" stroke-linecap="round" stroke-linejoin="round">{_SHAPES[name]}</svg>'
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="64" height="64" viewBox="0 0 16 16" color="{_GREY}" '
+        f'fill="none" stroke="{_GREY}" stroke-width="1.4" stroke-linecap="round" stroke-linejoin="round">'
+        f"{_SHAPES[name]}</svg>"
     )
     return QIcon(QPixmap.fromImage(QImage.fromData(drawing.encode(), "svg")))

@@ -36,7 +36,7 @@ _LIGHT = Colours(*map(QColor, ["#f3f4f6", "#ffffff", "#fafafb", "#d9dce2", "#646
 _DARK = Colours(*map(QColor, ["#22252b", "#17191d", "#30343c", "#3b4049", "#9aa1ad", "#e8eaee", "#7773ee", "#f0736a"]))
 
 _STYLE = """
-QToolBar {{ border: none; spacing: 2px; padding: 3px 6px; }}
+QToolBar {{ border: none; border-bottom: 1px solid {grid}; spacing: 2px; padding: 2px 6px; }}
 QToolBar::separator, QMainWindow::separator {{ background: {grid}; width: 1px; height: 1px; }}
 QToolBar::separator {{ margin: 5px 6px; }}
 QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px 5px; background: transparent; }}
@@ -53,6 +53,19 @@ QTabBar::tab {{ background: transparent; color: {muted}; padding: 5px 7px; borde
 QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
 QTabBar::tab:hover {{ color: {text}; }}
 QTabBar::tab:focus {{ background: {tint}; }}
+QSlider::groove:horizontal {{ height: 3px; background: {grid}; border-radius: 1px; }}
+QSlider::handle:horizontal {{ width: 11px; margin: -4px 0; border-radius: 5px; background: {muted}; }}
+QSlider::handle:horizontal:hover, QSlider::handle:horizontal:focus {{ background: {accent}; }}
+QScrollBar {{ background: transparent; border: none; }}
+QScrollBar:vertical {{ width: 10px; }}
+QScrollBar:horizontal {{ height: 10px; }}
+QScrollBar::handle {{ background: {thumb}; border-radius: 3px; margin: 2px; min-width: 24px; }}
+QScrollBar::handle:vertical {{ min-width: 0; min-height: 24px; }}
+QScrollBar::handle:hover {{ background: {muted}; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
+QStatusBar {{ border-top: 1px solid {grid}; }}
+QStatusBar::item {{ border: none; }}
 QSplitter::handle {{ background: {grid}; }}
 QProgressBar {{ border: none; border-radius: 3px; background: {grid}; text-align: center; }}
 QProgressBar::chunk {{ border-radius: 3px; background: {accent}; }}
@@ -81,8 +94,8 @@ def apply_theme(theme: str) -> None:
     assert isinstance(application, QApplication) and hints
     dark = hints.colorScheme() == Qt.ColorScheme.Dark if theme == "system" else theme == "dark"
     chosen = _DARK if dark else _LIGHT
-    names = {name: colour.name() for name, colour in vars(chosen).items()}
-    style = _STYLE.format(**names, tint=faded(chosen.accent, 0.2).name(QColor.NameFormat.HexArgb))
+    shades = vars(chosen) | {"tint": faded(chosen.accent, 0.2), "thumb": faded(chosen.muted, 0.4)}
+    style = _STYLE.format(**{name: colour.name(QColor.NameFormat.HexArgb) for name, colour in shades.items()})
     if style != application.styleSheet():
         if not application.styleSheet():
             application.setStyle("Fusion")

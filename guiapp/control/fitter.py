@@ -93,7 +93,7 @@ class Fitter(QObject):
     def stop(self) -> None:
         """End the fit and keep its last state. If that is already being done, give it up."""
         self._fit.cancel()
-        if self.running and self.live_run:
+        if self.running and self.live_run and (self.live_run.identities or self.live_run.task == "decompose"):
             self._end("stopped")
         elif self.busy:
             self._abandon()
@@ -158,12 +158,12 @@ class Fitter(QObject):
 
     def _render_if_due(self) -> None:
         attempt, run, began = self._attempt, self.live_run, time.monotonic()
-        if not (attempt and run) or (not isinstance(run.result, Separation) and run.result.observation.is_long):
+        if not (attempt and run and _worth_rendering(run)):
             return
 
         def take(rendered: Run) -> None:
             now = time.monotonic()
-            attempt.next_render = now + max((now - began) / _RENDER_SHARE, _RENDER_REST) * bool(rendered.sounds)
+            attempt.next_render = now + max((now - began) / _RENDER_SHARE, _RENDER_REST)
             if attempt.run and attempt.run.identities == rendered.identities:
                 attempt.run = replace(attempt.run, sounds=rendered.sounds)
                 self._publish()
@@ -228,6 +228,11 @@ class Fitter(QObject):
         if not recording:
             return True
         return (span[1] - span[0] if span else recording.sound.length) <= QUICK_SECONDS * recording.sound.rate
+
+
+def _worth_rendering(run: Run) -> bool:
+    """A separation has nothing to show before it has talkers, and a long decomposition would take too long."""
+    return bool(run.identities) if isinstance(run.result, Separation) else not run.result.observation.is_long
 
 
 def _iteration(run: Run | None) -> tuple[int, float]:

@@ -49,9 +49,9 @@ class NumberField(QAbstractSpinBox):
 
     def event(self, event: QEvent | None) -> bool:
         """The space bar goes on playing and pausing, and Undo undoes the last edit, while nothing is being typed."""
-        line = self.lineEdit()
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and line:
-            if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Z, Qt.Key.Key_Y) and not line.isModified():
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            line, for_window = self.lineEdit(), event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Z, Qt.Key.Key_Y)
+            if for_window and line and not line.isModified():
                 return False
         return super().event(event)
 

@@ -40,7 +40,7 @@ class Transport(QWidget):
         play = button(self.play, with_text=True)
         play.setMinimumWidth(play.fontMetrics().horizontalAdvance("Pause") + 40)
         buttons = row(button(self.rewind), play, button(self.loop, with_text=True), spacing=2)
-        layout = row(buttons, self.clock, self.readout, self.status, self.progress, margins=(6, 3, 12, 3), spacing=12)
+        layout = row(buttons, self.clock, self.readout, self.status, self.progress, margins=(4, 0, 10, 0), spacing=12)
         layout.setStretch(2, 2)
         layout.setStretch(3, 3)
         self.setLayout(layout)

@@ -2,7 +2,7 @@
 
 import pyqtgraph as pg
 from PyQt6.QtCore import QEvent, Qt, QTimer
-from PyQt6.QtGui import QContextMenuEvent, QFont, QPainter, QPaintEvent, QShowEvent
+from PyQt6.QtGui import QContextMenuEvent, QFont, QFontMetrics, QPainter, QPaintEvent, QShowEvent
 from PyQt6.QtWidgets import QMenu, QWidget
 
 from guiapp.plots.saving import save_action
@@ -116,3 +116,5 @@ class Plot(pg.PlotWidget):
             axis.setTextPen(theme.muted)
             axis.setStyle(tickFont=font, tickLength=4, maxTickLevel=1)
             axis.setLabel(text or None, **{"color": theme.muted.name(), "font-size": f"{font.pointSize()}pt"})
+        line = QFontMetrics(font).height()
+        self.plotItem.getAxis("bottom").setHeight(2 * line + 2 if self._labels["bottom"] else None)

@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 import pyqtgraph as pg
 from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QFontMetrics
 
 from engine.arrays import Doubles
 from guiapp.document.document import Document
@@ -65,7 +66,7 @@ class ConvergencePlot(Plot):
             self._stages[-1][1].setFont(self.small_font())
             for item in self._stages[-1]:
                 self.addItem(item)
-        metrics, across = pg.QtGui.QFontMetrics(self.small_font()), self.plotItem.vb.width() / last
+        metrics, across = QFontMetrics(self.small_font()), self.plotItem.vb.width() / last
         for (line, text), stage in itertools.zip_longest(self._stages, stages):
             line.setVisible(bool(stage and stage[1]))
             text.setVisible(bool(stage))

@@ -27,7 +27,7 @@ _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0
 
 class DirectionsPlot(Plot):
     def __init__(self, document: Document, finder: CueFinder) -> None:
-        super().__init__("Directions", x="← left     Delay (ms)     right →", y="Level (dB)")
+        super().__init__("Directions", x="Delay (ms), from left to right", y="Level (dB)")
         self._document, self._finder = document, finder
         self._drawn: object = None
         self._held: tuple[int, Direction] | None = None  # who is being dragged, and where to
@@ -161,6 +161,6 @@ class DirectionsPlot(Plot):
 
 
 def _extent(moments: np.typing.ArrayLike, markers: list[float], least: float) -> float:
-    """Half the length of an axis that holds all markers and most moments. It moves in steps, so that it is mostly still."""
+    """Half the length of an axis that holds all markers and most moments. It changes only in steps."""
     needed = 1.3 * max(least, np.quantile(np.abs(np.append(moments, 0)), 0.85), *map(abs, markers))
     return float(1.2 ** np.ceil(np.log(needed) / np.log(1.2)))

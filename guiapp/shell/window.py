@@ -41,6 +41,8 @@ from guiapp.voices.panel import VoicesPanel
 from guiapp.widgets import column
 from guiapp.worker import stop_workers
 
+_SIZE = QSize(1440, 860)  # at the first launch; on a smaller screen the window fills it
+
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
@@ -68,7 +70,7 @@ class MainWindow(QMainWindow):
             ]
         )
         self._may_close = False
-        self._tabbed_to: QWidget | None = None
+        self._tabbed_to: QWidget | None = self.welcome.cards[0]
         self._lay_out()
         add_menus(self)
         add_toolbar(self)
@@ -179,7 +181,9 @@ class MainWindow(QMainWindow):
     def _restore_layout(self) -> None:
         screen = QGuiApplication.primaryScreen()
         if not self.restoreGeometry(QSettings().value("window/geometry", b"")) and screen:
-            self.resize(screen.availableSize().boundedTo(QSize(1500, 900)))
+            self.resize(_SIZE.boundedTo(0.9 * screen.availableSize()))
+            if self.size() != _SIZE:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _show_recording(self) -> None:
         if self._pages.currentWidget() is self.welcome:

@@ -36,7 +36,9 @@ class Ruler(Strip):
             x, text = round(self.x_of(tick * step)), self._text(tick * step, step)
             painter.fillRect(QRectF(x, self.height() - 5, 1, 5), colours().muted)
             width = self.fontMetrics().horizontalAdvance(text)
-            painter.drawText(QPointF(min(x - width / 2, self.width() - width - 1), self.height() - 8), text)
+            painter.drawText(
+                QPointF(min(max(x - width / 2, GUTTER + 3), self.width() - width - 2), self.height() - 8), text
+            )
 
     def _has_room(self, step: float) -> bool:
         start, stop = self.timeline.visible

@@ -64,7 +64,6 @@ class TracksView(QWidget):
         self._content.setLayout(self._stack)
         self._content.installEventFilter(self)
         self.scroll_bar = QScrollBar(Qt.Orientation.Horizontal)
-        self.scroll_bar.setFixedHeight(12)
         self.scroll_bar.actionTriggered.connect(self._scroll)
         bottom = row(self.scroll_bar, margins=(WIDTH + GUTTER, 0, 0, 0))
         self.setLayout(column(self.tools, self._top, self._area, bottom, spacing=1))
@@ -130,7 +129,7 @@ class TracksView(QWidget):
         if recording and window_ms != self._gauged:
             self._gauged = window_ms
             self._gauge.call(
-                lambda: 5 * math.ceil(max(loudest_level(recording.sound, window_ms), -200) / 5 - 0.5),
+                lambda: 5 * math.floor(max(loudest_level(recording.sound, window_ms), -200) / 5),
                 self.display.set_ceiling,
             )
         self._maker.refresh()
