@@ -20,7 +20,10 @@ from guiapp.wording import clock, counted, label
 
 
 class ExportDialog(Dialog):
-    """The first `talkers` tracks are talkers. All begin at sample `start` of the recording."""
+    """The first `talkers` tracks are talkers. All begin at sample `start` of the recording.
+
+    `selection` is in samples of the recording, too.
+    """
 
     exported = pyqtSignal(str)
 
@@ -31,6 +34,7 @@ class ExportDialog(Dialog):
         talkers: int = 0,
         start: int = 0,
         parent: QWidget | None = None,
+        selection: tuple[int, int] | None = None,
     ) -> None:
         super().__init__("Export", parent)
         self._tracks, self._talkers = dict(tracks), dict(list(tracks.items())[:talkers])
@@ -42,6 +46,16 @@ class ExportDialog(Dialog):
             QListWidgetItem(name, self.list).setCheckState(Qt.CheckState.Checked)
         self.list.setFixedHeight(self.list.sizeHintForRow(0) * min(max(len(tracks), 2), 8) + 6)
         form.addRow("Tracks", self.list)
+        self.together = QCheckBox("Mix the ticked tracks into one file")
+        self.together.setToolTip("Untick a talker or the background, and get the recording without them.")
+        form.addRow("", self.together)
+        form.setRowVisible(self.together, len(tracks) > 1)
+        length, rate = min(sound.length for sound in tracks.values()), recording.sound.rate
+        first, stop = (min(max(edge - start, 0), length) for edge in selection or (0, 0))
+        self._span = (first, stop)
+        self.selection_only = QCheckBox(f"Only the selection, {_stretch(start + first, start + stop, rate)}")
+        form.addRow("", self.selection_only)
+        form.setRowVisible(self.selection_only, 0 < stop - first < length)
         self.labels = {name: QCheckBox(title) for name, title in LABEL_FILES.items()} if talkers else {}
         if self.labels:
             row = QHBoxLayout()
@@ -50,10 +64,8 @@ class ExportDialog(Dialog):
                 row.addWidget(box)
             row.addStretch()
             form.addRow("Who speaks when", row)
-        stop = start + min(sound.length for sound in tracks.values())
-        if start or stop < recording.sound.length:
-            first, last = (clock(sample / recording.sound.rate, 3) for sample in (start, stop))
-            form.addRow(label(f"These tracks cover only {first} to {last} of the recording."))
+        if length < recording.sound.length:
+            form.addRow(label(f"These tracks cover only {_stretch(start, start + length, rate)} of the recording."))
         self.export_button = self.add_button("Export", self._export, main=True)
         self._show_button = side_button("Show the folder", "Open it in the file manager.", self._show_folder)
         self._show_button.hide()
@@ -80,9 +92,9 @@ class ExportDialog(Dialog):
             self.say("Tick at least one track.", alarm=True)
         elif folder := self.destination.folder():
             self._folder = folder
-            steps = export_with_labels(
-                tracks, self._talkers, labels, folder, self.destination.format, overwrite, self._protected
-            )
+            span = self._span if self.selection_only.isChecked() else None
+            where = (folder, self.destination.format, overwrite, self._protected)
+            steps = export_with_labels(tracks, self._talkers, labels, *where, span, self.together.isChecked())
             self.work(lambda: steps, lambda export: self.show_progress("Writing", export.progress), self._finish)
         else:
             self.say("Choose a folder to write to.", alarm=True)
@@ -99,6 +111,10 @@ class ExportDialog(Dialog):
 
     def _show_folder(self) -> None:
         QDesktopServices.openUrl(QUrl.fromLocalFile(str(self._folder)))
+
+
+def _stretch(first: int, stop: int, rate: int) -> str:
+    return f"{clock(first / rate, 3)} to {clock(stop / rate, 3)}"
 
 
 def _proposed_folder(recording: Recording) -> Path:

@@ -40,8 +40,10 @@ class RecordDialog(Dialog):
         self.record_button = self.add_button("Record", self._record_or_pause, main=True)
         self.record_button.setToolTip("Record, or pause (R)")
         self.stop_button = self.add_button("Stop and open", self.accept)
+        self.stop_button.setToolTip("End the recording, and open it in the window (S)")
         self.cancel_button = self.add_button("Cancel", self.reject)
-        QShortcut("R", self).activated.connect(self.record_button.click)
+        for key, button in (("R", self.record_button), ("S", self.stop_button)):
+            QShortcut(key, self).activated.connect(button.click)
         self.devices.refresh_requested.connect(self._stop_listening)
         self.devices.listed.connect(self._offer_channels)
         self.devices.picked.connect(self._choose_device)

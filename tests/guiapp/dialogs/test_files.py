@@ -36,6 +36,25 @@ def test_export_writes_what_is_ticked_reports_its_gain_and_asks_before_replacing
         assert soundfile.info(folder / "A_B.wav").subtype == subtype
 
 
+def test_export_mixes_the_ticked_tracks_and_cuts_them_and_their_turns_to_the_selection(
+    opened, until, example, images, tmp_path
+):
+    tracks = {name: Sound.of(image[:, 8000:], 16_000) for name, image in zip(example.names, images, strict=True)}
+    dialog = opened(ExportDialog(tracks, example.recording, 3, start=8000, selection=(24_000, 64_000)))
+    dialog.destination.path.setText(str(tmp_path))
+    dialog.list.item(1).setCheckState(Qt.CheckState.Unchecked)
+    for box in (dialog.together, dialog.selection_only, dialog.labels["turns.txt"]):
+        box.click()
+    dialog.export_button.click()
+    until(lambda: "Wrote 2 files" in dialog.message.text())
+    assert np.array_equal(
+        soundfile.read(tmp_path / "Allison + June.wav")[0].T, (images[0] + images[2])[:, 24_000:64_000]
+    )
+    turns = [line.split("\t") for line in (tmp_path / "turns.txt").read_text().splitlines()]
+    assert max(float(stop) for _, stop, _ in turns) == 2.5
+    assert 0.45 < min(float(start) for start, _, name in turns if name == "Carlo") < 0.75  # he starts after 2 s
+
+
 def test_export_never_replaces_the_input(opened, until, audio_file, mix):
     recording = read_recording(audio_file(mix, "Anna.wav"))
     dialog = opened(ExportDialog({"Anna": recording.sound}, recording))
