@@ -34,7 +34,9 @@ def generate(
     kind, talkers = KINDS[seed % len(KINDS)], talkers or TALKERS[seed % len(TALKERS)]
     moved = _responses(np.random.default_rng(seed), Path(data), kind, talkers, 5)[0] if restless else []
     responses, truth = _responses(rng, Path(data), kind, talkers)
-    voices = [voice for index, voice in enumerate(_folder(Path(data) / "speech")) if (index % 5 == 0) == (seed >= FRESH)]
+    voices = [
+        voice for index, voice in enumerate(_folder(Path(data) / "speech")) if (index % 5 == 0) == (seed >= FRESH)
+    ]
     chosen = [voices[index] for index in rng.choice(len(voices), talkers, replace=False)]
     chosen = [scipy.signal.sosfilt(_NO_RUMBLE, voice) for voice in chosen]
     if disguise:
@@ -97,7 +99,9 @@ def _take_turns(rng: np.random.Generator, voices: list[np.ndarray]) -> np.ndarra
     return dry[:, : end + RATE // 2]
 
 
-def _responses(rng: np.random.Generator, data: Path, kind: str, talkers: int, turn: int = 0) -> tuple[list[np.ndarray], dict]:
+def _responses(
+    rng: np.random.Generator, data: Path, kind: str, talkers: int, turn: int = 0
+) -> tuple[list[np.ndarray], dict]:
     """Responses of shape (2, taps), left to right for each talker, and then for any sources of noise."""
     if kind == "panned":
         pans = np.radians(_apart(rng, talkers, 5, 85, 15))
@@ -105,7 +109,9 @@ def _responses(rng: np.random.Generator, data: Path, kind: str, talkers: int, tu
     if kind == "head":
         azimuths = 5 * np.round(_apart(rng, talkers, -70, 70, 25) / 5).astype(int)
         azimuths -= turn * np.sign(azimuths)
-        paths = [data / f"head_responses/az{azimuth:+03d}.wav" for azimuth in (*azimuths, *5 * rng.integers(-14, 15, 2))]
+        paths = [
+            data / f"head_responses/az{azimuth:+03d}.wav" for azimuth in (*azimuths, *5 * rng.integers(-14, 15, 2))
+        ]
         return [soundfile.read(path)[0].T for path in paths], {"spacing_m": 0.2, "azimuth_deg": azimuths.tolist()}
 
     spacing = 0.0 if kind == "xy" else float(np.exp(rng.uniform(np.log(0.02), np.log(1.3))))
@@ -136,7 +142,11 @@ def _responses(rng: np.random.Generator, data: Path, kind: str, talkers: int, tu
     for left, right in zip(*room.rir, strict=True):
         taps = max(len(left), len(right))
         responses.append(np.array([np.pad(side, (0, taps - len(side))) for side in (left, right)]))
-    return responses, {"spacing_m": round(spacing, 3), "rt60_s": round(rt60, 2), "azimuth_deg": azimuths.round().tolist()}
+    return responses, {
+        "spacing_m": round(spacing, 3),
+        "rt60_s": round(rt60, 2),
+        "azimuth_deg": azimuths.round().tolist(),
+    }
 
 
 def _noise(rng: np.random.Generator, data: Path, responses: list[np.ndarray], truth: dict, length: int) -> np.ndarray:

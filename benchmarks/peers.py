@@ -33,7 +33,9 @@ def _cacgmm(spectrum: np.ndarray, talkers: int) -> np.ndarray:
 
 
 def _projected(demixed: np.ndarray, spectrum: np.ndarray) -> np.ndarray:
-    return np.array([demixed * pra.bss.projection_back(demixed, side.T).conj() for side in spectrum]).transpose(3, 0, 2, 1)
+    return np.array([demixed * pra.bss.projection_back(demixed, side.T).conj() for side in spectrum]).transpose(
+        3, 0, 2, 1
+    )
 
 
 def _auxiva(spectrum: np.ndarray, talkers: int) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Train the network that counts talkers on the searches that `room_examples` stored. It needs PyTorch.
 
-    python -m training.room_census FOLDER
+python -m training.room_census FOLDER
 """
 
 import argparse
@@ -69,7 +69,9 @@ def main() -> None:
             odds = {count: judge(count, chosen, 0)[1] for count in _COUNTS}
             found = torch.tensor([likeliest_count({n: float(odds[n][each]) for n in odds}) for each in chosen])
             for talkers in range(1, 7):
-                print(talkers, "talkers counted as", found[data["talkers"][chosen] == talkers].bincount(minlength=7)[1:])
+                print(
+                    talkers, "talkers counted as", found[data["talkers"][chosen] == talkers].bincount(minlength=7)[1:]
+                )
         for name, (mean, spread) in scales.items():
             weights[name][:-1] /= spread[:, None]
             weights[name][-1] -= mean @ weights[name][:-1]

@@ -1,6 +1,6 @@
 """Run `room` up to its last stage on generated scenes, and store each state with its truth, to train on.
 
-    python -m training.room_examples DATA FOLDER [--count 4000]
+python -m training.room_examples DATA FOLDER [--count 4000]
 """
 
 import argparse

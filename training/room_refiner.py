@@ -1,6 +1,6 @@
 """Train the network of `room`'s last stage on the examples that `room_examples` stored. It needs PyTorch.
 
-    python -m training.room_refiner FOLDER [--minutes 80]
+python -m training.room_refiner FOLDER [--minutes 80]
 """
 
 import argparse
@@ -44,7 +44,9 @@ def loss_of(parameters: dict, example, rng: np.random.Generator) -> tuple[torch.
     elsewhere = torch.from_numpy(0.2 * errors[:, bins:].sum(axis=1) + 1e-4 * example["energies"])
     before = 10 * torch.log10(torch.from_numpy(errors[:, :bins].sum(axis=1)) + elsewhere).mean()
     loss = 0
-    for index, (_, images) in enumerate(unrolled(parameters, model, Evidence(observation, direct, voiced, blur), direct)):
+    for index, (_, images) in enumerate(
+        unrolled(parameters, model, Evidence(observation, direct, voiced, blur), direct)
+    ):
         if index in _SCORED:
             error = torch.from_numpy(brightness[:bins]) @ (images() - wanted).square().sum((2, 3))
             after = 10 * torch.log10(error + elsewhere).mean()

@@ -79,7 +79,9 @@ def unrolled(parameters: dict, model: FullRank, evidence: Evidence, direct: np.n
 
 def _images(observation, shapes, powers, inverse):
     """The Wiener filter's output, shape (bins, talkers, 4, frames): real and imaginary parts of both channels."""
-    whitening, colouring = (_real(torch.from_numpy(a.T[..., None])) for a in (observation.whitening, observation.colouring))
+    whitening, colouring = (
+        _real(torch.from_numpy(a.T[..., None])) for a in (observation.whitening, observation.colouring)
+    )
     spectrum = torch.view_as_real(torch.from_numpy(observation.spectrum)).permute(1, 0, 3, 2).flatten(1, 2)
     a, b, c, d = (whitening[:, 0].float() @ spectrum).unbind(1)
     s0, s1, re, im = inverse.unbind(1)
@@ -107,22 +109,25 @@ def _loaded(a, loading):
     return torch.cat([torch.ones_like(scale), a[:, 1:] * scale], 1)
 
 
-def _mm(a, b):
-    return torch.from_numpy(a.detach().numpy() @ b.detach().numpy())
-
-
 def _product(matrix, columns):
     return (matrix @ columns.flatten(1)).unflatten(1, columns.shape[1:])
 
 
 class _Block(torch.autograd.Function):
-    """`engine.room.network._block`. Its gradient is written out, since autograd is slow through so many slices."""
+    """`engine.room.network._block`. Its gradient is written out, since autograd is slow through so many slices.
+
+    It multiplies in bfloat16, which halves the time on processors that have it.
+    """
 
     @staticmethod
     def forward(saved, state, mix, back, importance, lag, step):
-        context = torch.empty(CONTEXT, *state.shape[1:])
+        context, mix, back = (
+            torch.empty(CONTEXT, *state.shape[1:], dtype=torch.bfloat16),
+            mix.bfloat16(),
+            back.bfloat16(),
+        )
         context[:WIDTH], context[-1] = state, 1
-        timely, tonal, pooled = state.split(MESSAGE)
+        timely, tonal, pooled = *context[: 2 * MESSAGE].split(MESSAGE), state[2 * MESSAGE :]
         before, after, below, above, others, in_frame, in_band = context[WIDTH:-1].split(MESSAGE)
         before[..., :lag], before[..., lag:] = 0, timely[..., :-lag]
         after[..., -lag:], after[..., :-lag] = 0, timely[..., lag:]
@@ -131,16 +136,16 @@ class _Block(torch.autograd.Function):
         others[:] = (pooled.sum(1, keepdim=True) - pooled) / max(state.shape[1] - 1, 1)
         over_frame, over_band = importance / importance.sum(0), importance / importance.sum(1, keepdim=True)
         in_frame[:], in_band[:] = (pooled * over_frame).sum(2, keepdim=True), (pooled * over_band).sum(3, keepdim=True)
-        hidden = _mm(mix, context.flatten(1)).relu_()
+        hidden = (mix @ context.flatten(1)).relu_()
         saved.parts = context, hidden, mix, back, over_frame, over_band, lag, step
-        return _mm(back, hidden).view_as(state).add_(state)
+        return (back @ hidden).view_as(state).float().add_(state)
 
     @staticmethod
     def backward(saved, gradient):
         context, hidden, mix, back, over_frame, over_band, lag, step = saved.parts
-        flat = gradient.flatten(1)
-        of_hidden = torch.ops.aten.threshold_backward(_mm(back.T, flat), hidden, 0)
-        of_context = _mm(mix.T, of_hidden).view_as(context)
+        flat = gradient.flatten(1).bfloat16()
+        of_hidden = torch.ops.aten.threshold_backward(back.T @ flat, hidden, 0)
+        of_context = (mix.T @ of_hidden).view_as(context).float()
         of_state = of_context[:WIDTH].add_(gradient)
         timely, tonal, pooled = of_state.split(MESSAGE)
         before, after, below, above, others, in_frame, in_band = of_context[WIDTH:-1].split(MESSAGE)
@@ -150,4 +155,4 @@ class _Block(torch.autograd.Function):
         tonal[:, :, step:].add_(above[:, :, :-step])
         pooled.add_(others.sum(1, keepdim=True) - others, alpha=1 / max(gradient.shape[1] - 1, 1))
         pooled.addcmul_(in_frame.sum(2, keepdim=True), over_frame).addcmul_(in_band.sum(3, keepdim=True), over_band)
-        return of_state, _mm(of_hidden, context.flatten(1).T), _mm(flat, hidden.T), None, None, None
+        return of_state, (of_hidden @ context.flatten(1).T).float(), (flat @ hidden.T).float(), None, None, None

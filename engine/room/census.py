@@ -74,7 +74,9 @@ class Census:
             np.log(masses[0].sum() / masses[1].sum()),
         ]
 
-        apart = hermitian.dot(hermitian.adjugate(shapes)[:, None], shapes[:, :, None]) / np.sqrt(volumes * volumes[:, None])
+        apart = hermitian.dot(hermitian.adjugate(shapes)[:, None], shapes[:, :, None]) / np.sqrt(
+            volumes * volumes[:, None]
+        )
         some = posterior[:, 1::3]
         timbres = np.log((sure[7] + 1e-9) / (sure[4] + 1e-3))[2:128].T
         timbres -= timbres.mean(axis=0)
@@ -87,7 +89,10 @@ class Census:
             agreement[:, agreement.argmax(axis=1)] - peaks[:, None],
             np.log(1.001 - _cosines(directions, directions)),
             *np.log(_banded(np.log(np.maximum(apart, 1))) + 0.01),
-            *(np.log(_cosines(some * root, some * root) + 0.01) for root in np.sqrt([self._loud[1::3], self._onsets[1::3]])),
+            *(
+                np.log(_cosines(some * root, some * root) + 0.01)
+                for root in np.sqrt([self._loud[1::3], self._onsets[1::3]])
+            ),
             *(_correlation(activity, np.roll(activity, lag, axis=2)) for lag in _LAGS),
             *(_correlation(each, each) for each in (loud, onsets, loud_shares, onset_shares)),
             _correlation(loud, np.roll(onsets, _LAGS[-1], axis=1)),
@@ -135,8 +140,3 @@ def _cosines(a: Floats, b: Floats) -> Floats:
 
 def _correlation(a: Floats, b: Floats) -> Floats:
     return _cosines(a - a.mean(axis=-1, keepdims=True), b - b.mean(axis=-1, keepdims=True))
-
-
-def convictions(places: Places, assignment: Assignment, mixture: Any, votes: Floats) -> Floats:
-    mass = assignment.posterior.reshape(len(places), -1) @ votes[0].ravel()
-    return mass / (mass.sum() + 1e-9) - 0.15

@@ -48,7 +48,9 @@ class Mixture:
             self._trust[absent.any(axis=0)] *= _HINTED
         places = np.arange(len(self.edges) - 1)
         near = np.exp(-0.5 * (places[:, None] - places) ** 2)
-        self._sharing = ((1 - _ALL_BANDS) * near / near.sum(axis=1, keepdims=True) + _ALL_BANDS / len(places)).astype(f32)
+        self._sharing = ((1 - _ALL_BANDS) * near / near.sum(axis=1, keepdims=True) + _ALL_BANDS / len(places)).astype(
+            f32
+        )
 
     @property
     def centres(self) -> Doubles:

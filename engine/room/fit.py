@@ -11,8 +11,10 @@ from engine.audio.stft import Stft
 from engine.room import locate, stages
 from engine.room.fullrank import FullRank
 from engine.room.locate import Located
+from engine.room.network import PASSES
 from engine.room.observation import Observation
 from engine.room.places import Places
+from engine.room.refine import refine
 from engine.room.schedule import SETTLING, Schedule
 from engine.room.stages import Constraints
 from engine.separation.hints import Hint, ruled_out
@@ -84,10 +86,14 @@ def _separate(
 
     for done, state in enumerate(stages.model(observation, clustered, settings, constraints, schedule.modelling), 1):
         render = functools.partial(_filtered, samples, state.model)
-        progress = 0.35 + 0.65 * done / schedule.modelling
-        estimate = Estimate("Modelling room and voices", progress, state.cost, talkers, render, directions, state.voices)
-        if done == schedule.modelling:
-            scene = _Scene(located.places, observation.coloured(state.model.shapes), schedule, settings)
+        progress = 0.35 + 0.25 * done / schedule.modelling
+        yield Estimate("Modelling room and voices", progress, state.cost, talkers, render, directions, state.voices)
+
+    for done, (model, cost) in enumerate(refine(state, located.places, located.blur, constraints), 1):
+        render = functools.partial(_filtered, samples, model)
+        estimate = Estimate("Refining", 0.6 + 0.4 * done / PASSES, cost, talkers, render, directions, state.voices)
+        if done == PASSES:
+            scene = _Scene(located.places, observation.coloured(model.shapes), schedule, settings)
             estimate = replace(estimate, follow=scene.follow)
         yield estimate
 
@@ -101,7 +107,10 @@ def _filtered(samples: Floats, model: FullRank) -> Floats:
     stft: Stft = model.observation.stft
     images = model.images()
     rest = model.observation.spectrum - images.sum(axis=0)
-    if np.vdot(rest, rest).real < _LEAST_BACKGROUND * np.vdot(model.observation.spectrum, model.observation.spectrum).real:
+    if (
+        np.vdot(rest, rest).real
+        < _LEAST_BACKGROUND * np.vdot(model.observation.spectrum, model.observation.spectrum).real
+    ):
         images = replace(model, noise=np.zeros_like(model.noise)).images()[:-1]
     tracks = stft.inverse(images, samples.shape[1])
     return np.concatenate([tracks, [samples - tracks.sum(axis=0)]])

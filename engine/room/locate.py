@@ -8,7 +8,7 @@ import numpy as np
 from engine.arrays import Doubles, Floats
 from engine.audio.stft import Stft
 from engine.room import hermitian
-from engine.room.census import convictions
+from engine.room.census import Census, likeliest_count
 from engine.room.clusters import Assignment, Mixture, shapes_of
 from engine.room.observation import Observation
 from engine.room.places import Places
@@ -23,6 +23,7 @@ _SIZE = 512
 _BANDS = 16
 _FIRST_LOADING = 0.05
 EXPLORING = 3  # iterations
+_CERTAIN = 3.0  # log odds
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,13 +109,14 @@ def search(samples: Floats, talkers: int | None) -> Generator[float, None, Locat
     for _ in range(EXPLORING):
         yield located.assignment.cost
         located = located.iterated()
-    while len(located.places) > (talkers or 1):
+    census, states, surplus = Census(located.mixture.observation, located.votes), {SEEDS: located}, {}
+    for count in range(SEEDS, talkers or 1, -1):
         yield located.assignment.cost
-        odds = convictions(located.places, located.assignment, located.mixture, located.votes)
-        if not talkers and odds.min() > 0 and len(odds) <= MAX_TALKERS:
+        spare, surplus[count] = census.judged(located.places, located.assignment)
+        if not talkers and surplus[count] < -_CERTAIN and count <= MAX_TALKERS:
             break
-        located = located.iterated(np.delete(np.arange(len(odds)), odds.argmin()).tolist())
-    located = located.recentred()
+        states[count - 1] = located = located.without(int(spare.argmax()))
+    located = states[talkers or likeliest_count(surplus)].recentred()
     return located.iterated(left_to_right(located.places))
 
 

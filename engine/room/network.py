@@ -53,7 +53,12 @@ def run_pass(index: int, state: Floats, features: Floats, steady: Floats, import
 
 
 def _block(
-    state: Floats, importance: Floats, reach: tuple[int, int], mix: Floats, back: Floats, chunks: list[tuple[int, slice]]
+    state: Floats,
+    importance: Floats,
+    reach: tuple[int, int],
+    mix: Floats,
+    back: Floats,
+    chunks: list[tuple[int, slice]],
 ) -> None:
     _, talkers, patches, frames = state.shape
     lag, step = reach

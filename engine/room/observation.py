@@ -58,7 +58,9 @@ class Observation:
     @cached_property
     def mean(self) -> Doubles:
         """The recording's covariance, shape (4, bins). Its `dot` with a whitened matrix is that one's recorded power."""
-        return np.concatenate([[hermitian.dot(self.colouring, self.colouring)], 2 * self.colouring[0] * self.colouring[1:]])
+        return np.concatenate(
+            [[hermitian.dot(self.colouring, self.colouring)], 2 * self.colouring[0] * self.colouring[1:]]
+        )
 
     def whitened(self, matrices: Doubles) -> Doubles:
         """Recorded covariances, shape (4, talkers, bins), as they are among `products`."""

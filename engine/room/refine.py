@@ -30,7 +30,9 @@ def refine(start: Modelled, places: Places, blur: float, constraints: Constraint
     _, heard, _ = model.sweep()
     for index in range(PASSES):
         outputs = run_pass(index, state, evidence.features, evidence.update(model, heard), evidence.importance)
-        gain, emphasis, noise, plainness = np.clip(outputs, -LIMIT, LIMIT, out=outputs).reshape(4, PATCH, *state.shape[1:])
+        gain, emphasis, noise, plainness = np.clip(outputs, -LIMIT, LIMIT, out=outputs).reshape(
+            4, PATCH, *state.shape[1:]
+        )
         powers = constraints.on_powers(np.sqrt(heard * model.powers) * np.exp(_unpatched(gain)))
         model = replace(model, powers=powers, noise=NOISE * np.exp(_unpatched(noise).mean(axis=0)))
         emphasis = powers * np.exp(_unpatched(emphasis))
