@@ -6,3 +6,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 Spectrum = NDArray[np.complex64]
+
+# Once glibc has seen a block this large freed, it reuses the memory of arrays, where it would have the system clear new
+# pages for each: a tenth of a fit's time. The block is never touched, so it costs nothing here or elsewhere.
+np.empty(2**25 - 2**16, np.uint8)

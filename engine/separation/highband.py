@@ -11,6 +11,7 @@ from engine.arrays import Doubles, Floats, Spectrum
 from engine.audio.fourier import windowed_rfft
 from engine.audio.stft import Stft
 from engine.compute.threads import each
+from engine.conditioning.survey import to_unit_peak
 from engine.separation.method import RATE
 from engine.steps import Work
 
@@ -25,43 +26,46 @@ _LOADING = np.array([1, 1, 0, 0], np.float32) * np.float32(2e-4)
 _ADJUGATE = np.array([1, 1, -2, -2], np.float32)
 
 
-def share_out(remainder: Floats, rate: int, tracks: Floats) -> Work[tuple[Floats, bool]]:
-    """Divide the top of `remainder` (channels, samples) among `tracks` (tracks, channels, samples at 16 kHz).
+class HighBand:
+    """The top of `remainder` (channels, samples), which `fitted` (tracks, channels, samples at 16 kHz) could not carry.
 
-    The shares have the remainder's rate and length, and sum to the part of it that the tracks could not carry. Where
-    that holds a steady whistle or hiss, they leave it out, and the second value says so.
+    Where it holds a steady whistle or hiss, no track gets a share of that, and `whistles` is true.
     """
-    stft, edge = Stft.lasting(_WINDOW_MS, rate, overlap=2), min(rate, RATE) / 2
-    peaks = np.abs(remainder).max(axis=1, keepdims=True) + np.float32(1e-30)
-    spectrum = stft.forward(remainder / peaks)
-    activity = _activity(tracks, edge, stft.times(spectrum.shape[-1], rate))
-    yield 0.25
-    shares = np.zeros((len(tracks), *spectrum.shape), np.complex64)
-    first = int(np.searchsorted(stft.frequencies(rate), 0.88 * edge))
-    power = np.vecdot(spectrum, spectrum).real.sum(axis=0)
-    last = int(np.flatnonzero(power >= _EMPTY * power.max())[-1]) + 1
 
-    loudness = (
-        np.einsum("tcn,tcn->", tracks, tracks, dtype=np.float64) / tracks.shape[-1] / np.mean(np.float64(peaks) ** 2)
-    )
-    whistles = _take_steady(spectrum[:, first:last], _MATTERS * loudness * stft.size * np.sum(stft.window**2) / 2)
+    def __init__(self, remainder: Floats, rate: int, fitted: Floats) -> None:
+        stft, edge = Stft.lasting(_WINDOW_MS, rate, overlap=2), min(rate, RATE) / 2
+        scaled, peaks = to_unit_peak(remainder)
+        spectrum = stft.forward(scaled)
+        power = np.vecdot(spectrum, spectrum).real.sum(axis=0)
+        first = int(np.searchsorted(stft.frequencies(rate), 0.88 * edge))
+        self._bins = range(first, int(np.flatnonzero(power >= _EMPTY * power.max())[-1]) + 1)
+        self._stft, self._spectrum, self._peaks = stft, spectrum, peaks
+        self._activity = _activity(fitted, edge, stft.times(spectrum.shape[-1], rate))
+        energy = np.einsum("tcn,tcn->", fitted, fitted, dtype=np.float64) / np.mean(np.float64(peaks) ** 2)
+        least = _MATTERS * energy / fitted.shape[-1] * stft.size * np.sum(stft.window**2) / 2
+        self.whistles = _take_steady(spectrum[:, first : self._bins.stop], least)
 
-    def divide(start: int) -> None:
-        bins = slice(start, min(start + _BINS_AT_ONCE, last))
-        if len(spectrum) == 1:
-            shares[:, :, bins] = activity[:, None, None] * spectrum[:, bins]
-        else:
-            _wiener(spectrum[:, bins], activity, shares[:, :, bins])
+    def add_to(self, tracks: Floats) -> Work[None]:
+        """Add their shares to the first tracks, shape (tracks, channels, samples), at the remainder's rate."""
+        spectrum = self._spectrum
+        shares = np.zeros((len(tracks), *spectrum.shape), np.complex64)
 
-    starts = range(first, last, _BINS_AT_ONCE)
-    for half, some in enumerate((starts[::2], starts[1::2])):
-        each(divide, some)
-        yield 0.45 + 0.2 * half
-    samples = np.empty((len(tracks), *remainder.shape), np.float32)
-    for track, share in enumerate(shares):
-        np.multiply(stft.inverse(share, remainder.shape[1]), peaks, out=samples[track])
-        yield 0.65 + 0.35 * (track + 1) / len(tracks)
-    return samples, whistles
+        def divide(start: int) -> None:
+            bins = slice(start, min(start + _BINS_AT_ONCE, self._bins.stop))
+            if len(spectrum) == 1:
+                shares[:, :, bins] = self._activity[: len(tracks), None, None] * spectrum[:, bins]
+            else:
+                _wiener(spectrum[:, bins], self._activity, shares[:, :, bins])
+
+        starts = self._bins[::_BINS_AT_ONCE] if len(tracks) else range(0)
+        for half, some in enumerate((starts[::2], starts[1::2]), 1):
+            each(divide, some)
+            yield 0.25 * half
+        for done, (track, share) in enumerate(zip(tracks, shares, strict=True), 1):
+            samples = self._stft.inverse(share, track.shape[1])
+            samples *= self._peaks
+            track += samples
+            yield 0.5 + 0.5 * done / len(tracks)
 
 
 def _take_steady(spectrum: Spectrum, least: float) -> bool:
@@ -96,7 +100,7 @@ def _activity(tracks: Floats, edge: float, times: Doubles) -> Floats:
 
 
 def _wiener(spectrum: Spectrum, activity: Floats, shares: Spectrum) -> None:
-    """Fill `shares` (tracks, 2, bins, frames) from `spectrum` (2, bins, frames)."""
+    """Fill the first tracks' `shares` (tracks, 2, bins, frames) from `spectrum` (2, bins, frames)."""
     left, right = spectrum
     cross = left * right.conj()
     outer = np.stack([np.abs(left) ** 2, np.abs(right) ** 2, cross.real, cross.imag], axis=1)
@@ -117,7 +121,7 @@ def _wiener(spectrum: Spectrum, activity: Floats, shares: Spectrum) -> None:
     a, d, real, imaginary = (covariances.transpose(0, 2, 1) @ posterior).transpose(1, 0, 2)
     b, scale = real + 1j * imaginary, 1 / (a * d - real**2 - imaginary**2)
     first, second = (d * left - b * right) * scale, (a * right - b.conj() * left) * scale
-    for track, (a, d, real, imaginary) in enumerate(covariances.transpose(1, 2, 0)[..., None]):
+    for track, (a, d, real, imaginary) in enumerate(covariances.transpose(1, 2, 0)[: len(shares), ..., None]):
         b = real + 1j * imaginary
         np.multiply(a * first + b * second, posterior[:, track], out=shares[track, 0])
         np.multiply(b.conj() * first + d * second, posterior[:, track], out=shares[track, 1])

@@ -12,7 +12,7 @@ from engine.conditioning.interruptions import without_interruptions
 from engine.conditioning.silence import sounding
 from engine.conditioning.splice import Splice
 from engine.conditioning.stray import find_stray
-from engine.separation.highband import share_out
+from engine.separation.highband import HighBand
 from engine.separation.hints import Hint
 from engine.separation.method import RATE, Guidance
 from engine.steps import Work, part
@@ -53,7 +53,7 @@ class Passage:
     def restore(self, tracks: Floats, talkers: int) -> Work[Floats]:
         """Turn tracks that sum to `samples` into tracks that sum to the original, at its rate and length.
 
-        `tracks` may be changed. What was removed joins the background, which is added if there is none.
+        `tracks` may be changed. The last track takes what is left, so a background is added if anything was removed.
         """
         if not np.isfinite(tracks.sum()):
             raise FloatingPointError("the method gave samples that are not numbers")
@@ -65,16 +65,11 @@ class Passage:
         if self._rate != RATE:
             fitted, tracks = tracks, resampled(tracks, RATE, self._rate, self._original.shape[1])
             yield 0.3
-            sharing = share_out(self._declicked() - tracks.sum(axis=0), self._rate, fitted)
-            shares, whistles = yield from part(sharing, 0.3, 1)
-            tracks += shares
-            if whistles:
-                tracks = with_tracks(tracks, talkers + 1)
-        unplaced = self._original - tracks.sum(axis=0)
-        if len(tracks) > talkers:
-            tracks[-1] += unplaced
-        else:
-            tracks += unplaced / len(tracks)
+            band = HighBand(self._declicked() - tracks.sum(axis=0), self._rate, fitted)
+            tracks = with_tracks(tracks, talkers + 1) if band.whistles else tracks
+            yield 0.5
+            yield from part(band.add_to(tracks[:-1]), 0.5, 1)
+        np.subtract(self._original, tracks[:-1].sum(axis=0), out=tracks[-1])
         return tracks
 
     def _declicked(self) -> Floats:
