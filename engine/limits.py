@@ -3,6 +3,7 @@
 from engine.errors import InputError
 
 MIN_SECONDS = 0.25
+MIN_MODEL_SECONDS = 0.1  # one short vowel can be decomposed
 MAX_HOURS = 24
 MAX_CHANNELS = 64
 MIN_RATE = 4_000

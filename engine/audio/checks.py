@@ -7,6 +7,8 @@ from engine.audio.sound import Recording
 from engine.errors import InputError
 from engine.limits import MIN_SECONDS
 
+MUTED_ADVICE = "Check that the microphone was connected and not muted."
+
 _LOUDEST = 1e15  # the square of a sample must fit a float32
 _QUIETEST = 1e-15
 
@@ -21,16 +23,18 @@ def require_numbers(block: Floats, name: str, rate: int, start: int = 0) -> None
         )
 
 
-def require_length(recording: Recording, span: tuple[int, int] | None = None) -> tuple[int, int]:
+def require_length(
+    recording: Recording, span: tuple[int, int] | None = None, shortest: float = MIN_SECONDS
+) -> tuple[int, int]:
     """The part of `span` that lies in the recording, or all of it. Raises `InputError` if that is too short."""
     sound = recording.sound
     start, stop = (max(span[0], 0), min(span[1], sound.length)) if span else (0, sound.length)
     if sound.length == 0:
         raise InputError(f"{recording.name} is empty: it holds no samples. Record or export it again.")
-    if stop - start < MIN_SECONDS * sound.rate:
+    if stop - start < round(shortest * sound.rate):
         raise InputError(
             f"{_subject(recording, span)} is too short: it lasts {max(stop - start, 0) / sound.rate:.3f} s. "
-            f"Use at least {MIN_SECONDS} s, and better a few seconds."
+            f"Use at least {shortest} s, and better a few seconds."
         )
     return start, stop
 
@@ -53,7 +57,7 @@ def is_silent(samples: Floats) -> bool:
 
 def silence_error(recording: Recording, span: tuple[int, int] | None) -> InputError:
     """What to tell the user about a recording, or a span of it, with nothing in it."""
-    advice = "Select a part where someone speaks." if span else "Check that the microphone was connected and not muted."
+    advice = "Select a part where someone speaks." if span else MUTED_ADVICE
     return InputError(f"{_subject(recording, span)} is silent. {advice}")
 
 

@@ -10,6 +10,9 @@ from engine.audio.stft import Stft
 
 _LOW, _HIGH = 150, 4000  # hertz
 _SAME = 1e-4  # the share of one channel's power that a scaled copy of the other leaves unexplained
+_HISS = 10 ** (-27 / 10)  # the same share, where it is only the hiss of two inputs wired to one microphone
+_MATCHED = 10 ** (-2 / 10)  # the ratio of two such inputs' powers
+_CROSSTALK = 10 ** (-25 / 10)  # the share of a faint channel that a filtered copy of the other leaves unexplained
 _SILENT = 1e-9  # of the other channel's power
 _FAINT = 10 ** (-25 / 10)
 _LIVELY = 3  # a microphone's loud frames have at least this many times the power of its quiet ones
@@ -47,14 +50,30 @@ class SpeechBand:
         side, ratio = ("first", "second")[weak], self.powers[weak] / max(self.powers.max(), 1e-300)
         if ratio < _SILENT:
             return f"its {side} channel is silent"
-        quiet, loud = np.quantile(self.loudness, [0.25, 0.98], axis=1) if ratio < _FAINT else (None, None)
-        if quiet is not None and loud[weak] < _LIVELY * quiet[weak] and loud[1 - weak] > _LIVELY * quiet[1 - weak]:
-            return f"its {side} channel holds only faint noise"
-        left, right = self.spectrum.transpose(0, 2, 1).reshape(2, -1)
-        unexplained = right - left * (np.vdot(left, right).real / np.vdot(left, left).real)
-        if np.vdot(unexplained, unexplained).real < _SAME * np.vdot(right, right).real:
+        faint, other = self.spectrum[weak], self.spectrum[1 - weak]
+        if ratio < _FAINT and _is_lively(self.loudness[1 - weak]):
+            crosstalk = np.vecdot(other, faint) / (np.vecdot(other, other).real + 1e-20)
+            own = _frame_powers(faint - other * crosstalk[:, None])
+            if not _is_lively(own) or own.sum() < _CROSSTALK * _frame_powers(faint).sum():
+                return f"its {side} channel holds only faint noise or a trace of the other"
+        own = _frame_powers(faint - other * (np.vdot(other, faint).real / np.vdot(other, other).real))
+        share = own.sum() / _frame_powers(faint).sum()
+        if share < _SAME or (share < _HISS and ratio > _MATCHED and not _is_lively(own)):
             return "its two channels carry the same signal"
         return None
+
+    def is_lively(self) -> bool:
+        """Whether anything rises above a steady noise."""
+        return any(map(_is_lively, self.loudness))
+
+
+def _frame_powers(spectrum: Spectrum) -> Floats:
+    return np.vecdot(spectrum, spectrum, axis=0).real
+
+
+def _is_lively(powers: Floats | Doubles) -> bool:
+    rising = np.sort(powers)
+    return bool(rising[int(0.98 * len(rising))] > _LIVELY * rising[len(rising) // 4])
 
 
 def one_microphone(samples: Floats, rate: int) -> str | None:

@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.arrays import Floats
+from engine.audio.checks import MUTED_ADVICE
 from engine.audio.microphones import SpeechBand
 from engine.compute.threads import with_serial_blas
 from engine.conditioning.balance import Balance
-from engine.errors import OneMicrophoneError, SettingError
+from engine.errors import InputError, OneMicrophoneError, SettingError
 from engine.separation.hints import Hint
 from engine.separation.method import RATE, Estimate, Guidance
 from engine.separation.registry import METHODS
@@ -18,6 +19,7 @@ from engine.separation.result import Render, Separation
 from engine.separation.settings import MAX_TALKERS, SeparationSettings
 
 _ORDER_BY_VOICE_THEMSELVES = ("svf", "mono")
+_HISS_PEAK = 10 ** (-54 / 20)  # of full scale
 
 
 @dataclass(frozen=True)
@@ -30,8 +32,10 @@ class Plan:
 
     @classmethod
     def made_for(cls, samples: Floats, name: str, settings: SeparationSettings, guidance: Guidance) -> "Plan":
-        """Decide from cleaned (channels, samples) at 16 kHz, or raise `OneMicrophoneError` or `SettingError`."""
+        """Decide from cleaned (channels, samples) at 16 kHz, or raise `InputError` or `SettingError`."""
         band = SpeechBand.of(samples, RATE)
+        if not band.is_lively() and np.abs(samples).max() < _HISS_PEAK:
+            raise InputError(f"{name} is silent, but for a faint hiss. {MUTED_ADVICE}")
         fault, has_example = band.fault(), bool(guidance.voices or guidance.noise)
         if fault and not has_example:
             raise OneMicrophoneError(

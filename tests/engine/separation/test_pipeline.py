@@ -70,6 +70,25 @@ def test_short_and_single_microphone_recordings_are_refused(mix):
             separate(samples)
 
 
+def test_one_microphone_is_recognised_through_hiss_and_crosstalk(mix, rng):
+    one, hiss = mix[0], mix.std() * rng.standard_normal(mix.shape)
+    for samples in (
+        [one, 0.9 * one] + 0.01 * hiss,
+        [one, 0 * one] + 0.003 * hiss,
+        [one, 0.003 * one] + 0.001 * hiss,
+        [one, 0.01 * np.gradient(one)],
+    ):
+        with pytest.raises(engine.OneMicrophoneError):
+            separate(samples)
+    assert len(separate(mix * [[1], [0.01]] + 0.001 * hiss).talkers) == 2
+
+
+def test_a_muted_microphone_is_silence_but_speech_as_faint_is_not(mix, rng):
+    with pytest.raises(engine.InputError, match="is silent"):
+        separate(rng.integers(-1, 2, mix.shape) / 2**15)
+    assert len(separate(np.round(mix * 8 / np.abs(mix).max()) / 2**15).talkers) == 2
+
+
 def test_a_method_that_breaks_down_gives_no_result(install_method, mix):
     install_method(lambda samples, *_: iter([Estimate("", 1, 0, 1, lambda: samples[None] * np.nan)]))
     with pytest.raises(FloatingPointError):
