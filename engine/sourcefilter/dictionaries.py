@@ -4,10 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Doubles
+from engine.arrays import Doubles, Floats
 from engine.sourcefilter.formants import Formant, formants
 from engine.sourcefilter.model import SourceFilterModel
 from engine.sourcefilter.pitch import pitches
+
+_EXCITATION_RANGE_DB = 40
+_FILTER_RANGE_DB = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,3 +41,17 @@ class Dictionaries:
     def frequencies(self) -> Doubles:
         """Each bin in hertz."""
         return np.linspace(0, self.rate / 2, self.model.bins)
+
+    @property
+    def excitation_outlines(self) -> Floats:
+        """The excitations for drawing: levels from 0 to 1 at each one's peak."""
+        return _outlines(self.model.excitations, _EXCITATION_RANGE_DB)
+
+    @property
+    def filter_outlines(self) -> Floats:
+        """The filters' responses, likewise."""
+        return _outlines(self.model.envelopes(), _FILTER_RANGE_DB)
+
+
+def _outlines(powers: Floats, range_db: float) -> Floats:
+    return np.maximum(1 + 10 / range_db * np.log10(powers / powers.max(axis=1, keepdims=True)), 0)

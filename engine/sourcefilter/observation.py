@@ -8,6 +8,7 @@ from engine.arrays import Doubles, Floats, Spectrum
 from engine.audio.checks import is_silent, require_length, require_numbers, silence_error
 from engine.audio.sound import Recording, Sound
 from engine.audio.stft import Stft
+from engine.limits import MIN_MODEL_SECONDS
 from engine.steps import Work
 
 # The model covers the band of speech, so that a filter order means the same at any sample rate.
@@ -32,7 +33,7 @@ class Observation:
 
     @classmethod
     def of(cls, recording: Recording, window_ms: float, span: tuple[int, int] | None = None) -> "Observation":
-        start, stop = require_length(recording, span)
+        start, stop = require_length(recording, span, MIN_MODEL_SECONDS)
         return cls(recording.sound, start, stop - start, Stft.lasting(window_ms, recording.sound.rate, overlap=2))
 
     @property

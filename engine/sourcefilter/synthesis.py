@@ -33,32 +33,30 @@ def tracks_steps(result: Decomposition) -> Work[tuple[Sound, ...]]:
     return _render(result, shape, 1, with_rest=True)
 
 
-def parts_steps(result: Decomposition, groups: Iterable[Collection[Pair]]) -> Work[tuple[Sound, ...]]:
+def groups_steps(result: Decomposition, groups: Iterable[Collection[Pair]]) -> Work[tuple[Sound, ...]]:
     """Each group of pairs' share of the recording, then the rest, which makes the sum the recording itself."""
     rows = [_rows(result.unsorted, group) for group in groups]
     if sum(map(len, rows)) != len(set().union(*rows)):
         raise SettingError("A pair can be in only one group.")
-
-    def shape(model: SourceFilterModel, power: Floats, spectrum: Spectrum, first: int) -> Iterable[Spectrum]:
-        spectra, gains = model.pair_spectra(), model.pair_gains()
-        whole = spectra.T @ gains
-        for group in rows:
-            yield spectrum * _ratio(spectra[group].T @ gains[group], whole, spectrum.shape[1])
-
-    return _render(result, shape, len(rows), with_rest=True)
+    return _render(result, _shares(rows), len(rows), with_rest=True)
 
 
-def bare_source_steps(result: Decomposition) -> Work[tuple[Sound, ...]]:
+def part_steps(result: Decomposition, pairs: Collection[Pair], frames: range | None = None) -> Work[Sound]:
+    """These pairs' share of the recording, or of some of its frames."""
+    return _render_one(result, _shares([_rows(result.unsorted, pairs)]), frames)
+
+
+def bare_source_steps(result: Decomposition, frames: range | None = None) -> Work[Sound]:
     """The model with flat filters: the voice before the mouth shapes it. Each pair keeps its power."""
 
     def shape(model: SourceFilterModel, power: Floats, spectrum: Spectrum, first: int) -> list[Spectrum]:
         excitations = model.excitations / model.excitations.mean(axis=1, keepdims=True)
         return [_with_power(excitations.T @ model.pair_powers().sum(axis=1), power, spectrum)]
 
-    return _render(result, shape, 1, with_rest=False)
+    return _render_one(result, shape, frames)
 
 
-def whisper_steps(result: Decomposition) -> Work[tuple[Sound, ...]]:
+def whisper_steps(result: Decomposition, frames: range | None = None) -> Work[Sound]:
     """The model with flat excitations, and random phases since the recording's carry its pitch."""
 
     def shape(model: SourceFilterModel, power: Floats, spectrum: Spectrum, first: int) -> list[Spectrum]:
@@ -73,7 +71,19 @@ def whisper_steps(result: Decomposition) -> Work[tuple[Sound, ...]]:
         # Frames with unrelated phases lose half their power in the overlap.
         return [magnitudes * np.float32(2**0.5) * np.exp(np.complex64(2j * np.pi) * np.stack(turns, axis=1))]
 
-    return _render(result, shape, 1, with_rest=False)
+    return _render_one(result, shape, frames)
+
+
+def _shares(groups: list[list[int]]) -> Shaper:
+    """The Wiener filter of each group of pairs."""
+
+    def shape(model: SourceFilterModel, power: Floats, spectrum: Spectrum, first: int) -> Iterable[Spectrum]:
+        spectra, gains = model.pair_spectra(), model.pair_gains()
+        whole = spectra.T @ gains
+        for group in groups:
+            yield spectrum * _ratio(spectra[group].T @ gains[group], whole, spectrum.shape[1])
+
+    return shape
 
 
 def _rows(model: SourceFilterModel, pairs: Collection[Pair]) -> list[int]:
@@ -99,10 +109,19 @@ def _with_power(wanted: Floats, power: Floats, spectrum: Spectrum) -> Spectrum:
     return spectrum * np.sqrt(_ratio(wanted, power + np.float32(POWER_FLOOR), spectrum.shape[1]))
 
 
-def _render(result: Decomposition, shape: Shaper, count: int, with_rest: bool) -> Work[tuple[Sound, ...]]:
+def _render_one(result: Decomposition, shape: Shaper, frames: range | None) -> Work[Sound]:
+    (sound,) = yield from _render(result, shape, 1, False, frames)
+    return sound
+
+
+def _render(
+    result: Decomposition, shape: Shaper, count: int, with_rest: bool, frames: range | None = None
+) -> Work[tuple[Sound, ...]]:
+    """The tracks begin at the centre of the first frame."""
     observation = result.observation
     sound, hop = observation.sound, observation.stft.hop
-    require_scratch((count + with_rest) * sound.channels * observation.length, "The model's sound")
+    samples_each = len(frames) * hop if frames else observation.length
+    require_scratch((count + with_rest) * sound.channels * samples_each, "The model's sound")
     tracks = tuple(Sound(sound.rate, sound.channels) for _ in range(count + with_rest))
 
     def add(first: int, stop: int) -> None:
@@ -120,5 +139,5 @@ def _render(result: Decomposition, shape: Shaper, count: int, with_rest: bool) -
         if with_rest:
             tracks[-1].append(rest)
 
-    yield from result.walk(add)
+    yield from result.walk(add, frames)
     return tracks

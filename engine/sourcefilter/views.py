@@ -19,6 +19,7 @@ class Course:
     """The gains over a stretch of time. A column is the mean of some frames; levels are relative to the mean power."""
 
     seconds: tuple[float, float]  # the outer edges of the columns
+    pitches: Doubles  # of the excitations
     excitations_db: Doubles  # shape (excitations, columns)
     filters_db: Doubles  # shape (filters, columns)
     sparseness: Doubles  # shape (columns,)
@@ -29,6 +30,7 @@ class ActivePair:
     """A pair that is heard in a frame."""
 
     pair: Pair
+    pitch: float
     share: float  # of the model's power
     spectrum_db: Floats
 
@@ -44,10 +46,10 @@ class Moment:
     active: tuple[ActivePair, ...]  # the strongest first
 
 
-def course_steps(result: Decomposition, start: float, stop: float, columns: int) -> Work[Course]:
-    """The course between two times in seconds, in at most this many columns."""
+def course_steps(result: Decomposition, start: float, stop: float, columns: int, offset: float = 0) -> Work[Course]:
+    """The course between two times in seconds, in at most this many columns. The sound begins at `offset`."""
     observation, (excitations, filters) = result.observation, result.unsorted.gains.shape[:2]
-    frames = range(observation.frame_at(start), observation.frame_at(stop) + 1)
+    frames = range(observation.frame_at(start - offset), observation.frame_at(stop - offset) + 1)
     columns = min(columns, len(frames))
     sums = np.zeros((excitations + filters + 2, columns))
 
@@ -65,25 +67,28 @@ def course_steps(result: Decomposition, start: float, stop: float, columns: int)
     means = sums[:-1] / sums[-1]
     levels = 10 * np.log10(means[:-1] + POWER_FLOOR)
     hop = observation.stft.hop / observation.sound.rate
-    left = float(observation.times(frames.start, frames.start + 1)[0]) - hop / 2
-    return Course((left, left + hop * len(frames)), levels[:excitations], levels[excitations:], means[-1])
+    left = offset + float(observation.times(frames.start, frames.start + 1)[0]) - hop / 2
+    seconds = left, left + hop * len(frames)
+    return Course(seconds, result.dictionaries.pitches, levels[:excitations], levels[excitations:], means[-1])
 
 
-def moment_steps(result: Decomposition, seconds: float, most: int) -> Work[Moment]:
-    """The frame nearest to a time, with at most this many of its pairs."""
+def moment_steps(result: Decomposition, seconds: float, most: int, offset: float = 0) -> Work[Moment]:
+    """The frame nearest to a time, with at most this many of its pairs. The sound begins at `offset`."""
     observation = result.observation
-    frame = observation.frame_at(seconds)
+    frame = observation.frame_at(seconds - offset)
     yield from result.walk(lambda *_: None, range(frame, frame + 1))
     model = result.during(frame, frame + 1)
     spectra = model.pair_spectra() * model.pair_gains()
     shares = spectra.sum(axis=1) / spectra.sum()
+    filters, pitches = len(model.ar_coefficients), result.dictionaries.pitches
     active = tuple(
-        ActivePair(divmod(row, len(model.ar_coefficients)), float(shares[row]), _decibels(spectra[row]))
+        ActivePair(divmod(row, filters), float(pitches[row // filters]), float(shares[row]), _decibels(spectra[row]))
         for row in np.argsort(-shares)[:most].tolist()
         if shares[row] >= _LEAST_SHARE
     )
     observed, modelled = _decibels(observation.power(frame, frame + 1)[:, 0]), _decibels(spectra.sum(axis=0))
-    return Moment(float(observation.times(frame, frame + 1)[0]), observation.frequencies, observed, modelled, active)
+    centre = offset + float(observation.times(frame, frame + 1)[0])
+    return Moment(centre, observation.frequencies, observed, modelled, active)
 
 
 def _decibels(power: Floats) -> Floats:

@@ -1,0 +1,1 @@
+"""Explore a source-filter model by eye and by ear."""
