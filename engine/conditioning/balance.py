@@ -14,6 +14,7 @@ _LONG = Stft(8192, overlap=1)
 _LATEST = RATE // 8  # samples by which one channel may be out of step
 _ACOUSTIC = RATE * 4 // 1000  # the delay between microphones 1.4 m apart
 _CLEAR = 10  # how far the peak of a talker stands above the correlation's RMS
+_RIVAL = 0.7  # of a far peak: with a peak this high at an acoustic delay, the far one is an echo or a noise
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,8 @@ def _lag(samples: Floats) -> int:
     spectrum = survey(to_unit_peak(samples)[0], _LONG)
     correlation = np.abs(np.roll(np.fft.irfft(_whitened(spectrum)), _LATEST)[: 2 * _LATEST + 1])
     lags, peak = np.arange(-_LATEST, _LATEST + 1), correlation.argmax()
-    if abs(lags[peak]) <= _ACOUSTIC or correlation[peak] < _CLEAR * np.sqrt(np.mean(correlation**2)):
+    in_step = correlation[np.abs(lags) <= _ACOUSTIC].max()
+    if in_step > _RIVAL * correlation[peak] or correlation[peak] < _CLEAR * np.sqrt(np.mean(correlation**2)):
         return 0
     talkers = lags[(correlation > 0.4 * correlation[peak]) & (np.abs(lags - lags[peak]) < 4 * _ACOUSTIC)]
     return int(talkers[0] + talkers[-1]) // 2

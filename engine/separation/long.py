@@ -41,7 +41,7 @@ def long_steps(
     scanned, fitted = (costs[:2] / costs[2]).tolist()
     require_scratch((settings.talkers or 1) * sound.channels * length, recording.name)
 
-    snapshot = Separation(settings, LISTENING, 0, (), (), 0, (), (), tuple, span[0])
+    snapshot = Separation(settings, LISTENING, start=span[0])
     scan = _digest(sound, span, guidance)
     samples, pieces = yield from reported(scan, lambda share: replace(snapshot, progress=scanned * share))
     samples = without_interruptions(samples)[0]
@@ -64,7 +64,7 @@ def long_steps(
             stage="Separating the whole recording",
             progress=1 - (1 - fitted) * (1 - share),
             render=functools.partial(tuple, blocks.tracks),
-            notes=removal_notes(blocks.removed),
+            notes=plan.notes + removal_notes(blocks.removed),
         )
 
 

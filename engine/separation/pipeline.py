@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterator
+from dataclasses import replace
 
 from engine.audio.checks import require_length, require_sound, silence_error
 from engine.audio.sound import Recording, Sound
@@ -38,10 +39,11 @@ def separate_steps(
     passage = Passage(sound, start, stop, guidance)
     if not passage.samples.any():
         raise silence_error(recording, span)
-    snapshot = Separation(settings, LISTENING, 0, (), (), 0, (), (), tuple, start, removal_notes(passage.removed))
+    snapshot = Separation(settings, LISTENING, start=start)
     if stop - start > _QUICK_SAMPLES:
         yield snapshot
     plan = Plan.made_for(passage.samples, recording.name, settings, guidance)
+    snapshot = replace(snapshot, notes=plan.notes + removal_notes(passage.removed))
 
     def render(estimate: Estimate) -> Work[tuple[Sound, ...]]:
         tracks = plan.balance.undone(estimate.render())

@@ -20,6 +20,8 @@ from engine.separation.settings import MAX_TALKERS, SeparationSettings
 
 _ORDER_BY_VOICE_THEMSELVES = ("svf", "mono")
 _HISS_PEAK = 10 ** (-54 / 20)  # of full scale
+_TOO_FEW_EXAMPLES = "With one microphone, the talkers who have no example share one track."
+_NOISE_UNUSED = "The noise example was not used: so many talkers are told apart by place, which finds the noise too."
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Plan:
     settings: SeparationSettings
     guidance: Guidance
     balance: Balance
+    notes: tuple[str, ...] = ()  # where it cannot be all that was asked for
 
     @classmethod
     def made_for(cls, samples: Floats, name: str, settings: SeparationSettings, guidance: Guidance) -> "Plan":
@@ -42,15 +45,19 @@ class Plan:
                 f"{name} amounts to one microphone: {fault}. Telling talkers apart by place takes two. With one there "
                 "are two ways forward: give an example of a talker's voice alone, or an example of the noise alone."
             )
-        if fault or guidance.noise:
+        too_few_examples = (settings.talkers or 1) > len(guidance.voices) + 1
+        if fault or (guidance.noise and not too_few_examples):
             settings = replace(settings, method="mono")
         check_examples(settings, len(guidance.voices), bool(guidance.noise))
         if METHODS[settings.method].microphones == 1:
-            return cls(settings, guidance, Balance.of_level(samples))
+            return cls(settings, guidance, Balance.of_level(samples), (_TOO_FEW_EXAMPLES,) * too_few_examples)
         if settings.talkers is None and len(guidance.voices) > 1 and not guidance.markers:
             settings = replace(settings, talkers=len(guidance.voices))
         balance = Balance.of_pair(samples, band)
-        return cls(settings, replace(guidance, markers=balance.applied_to(guidance.markers)), balance)
+        notes = (_NOISE_UNUSED,) * bool(guidance.noise)
+        return cls(
+            settings, replace(guidance, markers=balance.applied_to(guidance.markers), noise=None), balance, notes
+        )
 
     def fit(self, samples: Floats, hints: tuple[Hint, ...]) -> Iterator[Estimate]:
         """Run the method on cleaned samples, with hints on their timeline. Estimates are at the balanced level."""

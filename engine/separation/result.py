@@ -23,13 +23,13 @@ class Separation:
 
     settings: SeparationSettings
     stage: str
-    progress: float  # 0 to 1
-    objective: tuple[float, ...]  # the cost after each iteration so far
-    stages: tuple[tuple[str, int], ...]  # each stage so far, with its first iteration
-    talkers: int
-    directions: tuple[Direction, ...]
-    models: tuple[SourceFilterModel, ...]
-    render: Render
+    progress: float = 0  # 0 to 1
+    objective: tuple[float, ...] = ()  # the cost after each iteration so far
+    stages: tuple[tuple[str, int], ...] = ()  # each stage so far, with its first iteration
+    talkers: int = 0
+    directions: tuple[Direction, ...] = ()
+    models: tuple[SourceFilterModel, ...] = ()
+    render: Render = tuple
     start: int = 0  # the sample of the recording at which the tracks begin
     notes: tuple[str, ...] = ()  # what the user should know, such as that hum went to the background
     _made: list[tuple[Sound, ...]] = field(default_factory=list, init=False, repr=False, compare=False)

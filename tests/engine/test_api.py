@@ -43,6 +43,14 @@ def test_voices_set_the_order_of_the_talkers(mix, dry, tmp_path):
     assert np.argsort([place["delay_ms"] for place in found["directions"]]).tolist() == [1, 2, 0]
 
 
+def test_more_talkers_than_examples_are_told_apart_by_place_or_else_said_to_share_a_track(short, rng):
+    noise = engine.learn(rng.standard_normal(16_000), 16_000)
+    pair = engine.separate(short, 16_000, talkers=3, noise=noise)
+    assert len(pair.talkers) == 3 and "not used" in pair.notes[0]
+    one = engine.separate(short[0], 16_000, talkers=3, noise=noise)
+    assert len(one.talkers) == 1 and "share one track" in one.notes[0]
+
+
 def test_a_truncated_file_is_never_used_silently(audio_file, short):
     path = audio_file(short)
     os.truncate(path, 200_000)

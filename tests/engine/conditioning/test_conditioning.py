@@ -92,6 +92,10 @@ def test_gains_and_polarity_make_no_difference(mix, gains):
     assert np.mean(balance(changed).applied(changed) ** 2) == pytest.approx(1, 1e-3)
 
 
+def test_a_loud_echo_is_not_taken_for_channels_out_of_step(mix):
+    assert balance(np.array([mix[0], mix[1] + 1.15 * np.roll(mix[1], 700)])).lag == 0
+
+
 @pytest.mark.parametrize("late", [-1500, 300])
 def test_channels_out_of_step_are_aligned_and_put_back(mix, late):
     changed = np.array([mix[0], np.roll(mix[1], late)])
