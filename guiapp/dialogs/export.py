@@ -10,7 +10,7 @@ from PyQt6.QtWidgets import QCheckBox, QHBoxLayout, QListWidget, QListWidgetItem
 from engine.activity.export import LABEL_FILES, export_with_labels
 from engine.audio.sound import Recording, Sound
 from engine.errors import ResultExistsError
-from engine.export.names import safe_name
+from engine.export.names import numbered, safe_name
 from engine.export.tracks import Export
 from guiapp.asking import ask
 from guiapp.dialogs.base import Dialog, side_button
@@ -39,18 +39,21 @@ class ExportDialog(Dialog):
         super().__init__("Export", parent)
         self._tracks, self._talkers = dict(tracks), dict(list(tracks.items())[:talkers])
         self._protected = [recording.path] if recording.path else []
+        length, rate = min(sound.length for sound in tracks.values()), recording.sound.rate
+        if length == recording.sound.length and recording.sound not in tracks.values():
+            self._tracks[next(name for name in numbered("Mixture") if name not in tracks)] = recording.sound
         self.destination = form = Destination(_proposed_folder(recording), self.body)
         self.list = QListWidget()
         self.list.setAccessibleName("Tracks")
-        for name in tracks:
-            QListWidgetItem(name, self.list).setCheckState(Qt.CheckState.Checked)
-        self.list.setFixedHeight(self.list.sizeHintForRow(0) * min(max(len(tracks), 2), 8) + 6)
+        for name in self._tracks:
+            state = Qt.CheckState.Checked if name in tracks else Qt.CheckState.Unchecked
+            QListWidgetItem(name, self.list).setCheckState(state)
+        self.list.setFixedHeight(self.list.sizeHintForRow(0) * min(max(self.list.count(), 2), 8) + 6)
         form.addRow("Tracks", self.list)
         self.together = QCheckBox("Mix the ticked tracks into one file")
         self.together.setToolTip("Untick a talker or the background, and get the recording without them.")
         form.addRow("", self.together)
         form.setRowVisible(self.together, len(tracks) > 1)
-        length, rate = min(sound.length for sound in tracks.values()), recording.sound.rate
         first, stop = (min(max(edge - start, 0), length) for edge in selection or (0, 0))
         self._span = (first, stop)
         self.selection_only = QCheckBox(f"Only the selection, {_stretch(start + first, start + stop, rate)}")

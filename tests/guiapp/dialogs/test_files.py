@@ -55,6 +55,15 @@ def test_export_mixes_the_ticked_tracks_and_cuts_them_and_their_turns_to_the_sel
     assert 0.45 < min(float(start) for start, _, name in turns if name == "Carlo") < 0.75  # he starts after 2 s
 
 
+def test_the_recording_itself_can_be_exported_beside_its_tracks(opened, until, example, mix, tmp_path):
+    dialog = opened(ExportDialog({"Mixture": example.images[0]}, example.recording, 1))
+    dialog.destination.path.setText(str(tmp_path))
+    dialog.list.item(1).setCheckState(Qt.CheckState.Checked)
+    dialog.export_button.click()
+    until(lambda: "Wrote 2 files" in dialog.message.text())
+    assert np.array_equal(soundfile.read(tmp_path / "Mixture-2.wav")[0].T, mix)
+
+
 def test_export_never_replaces_the_input(opened, until, audio_file, mix):
     recording = read_recording(audio_file(mix, "Anna.wav"))
     dialog = opened(ExportDialog({"Anna": recording.sound}, recording))
