@@ -52,9 +52,10 @@ def open_window(files: Sequence[Path] = ()) -> MainWindow:
 
     def begin() -> None:
         window.setWindowIcon(application_icon())
-        window.offer_leftovers()
+        window.advice.offer_leftovers()
         if files:
             window.file_commands.open_paths(files)
+        window.model.fill()
         warm_up(window.warmup)
 
     sys.setswitchinterval(_SWITCH_SECONDS)

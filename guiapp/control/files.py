@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
-from PyQt6.QtCore import QObject, QSettings, pyqtSignal
+from PyQt6.QtCore import QObject, QSettings
 
 from engine.audio.sound import Recording, Sound
 from engine.errors import InputError
@@ -29,8 +29,6 @@ class Stateful(Protocol):
 
 class Files(QObject):
     """Nothing here asks the user: whoever opens something has already settled what becomes of the old work."""
-
-    recent_changed = pyqtSignal()
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -80,14 +78,17 @@ class Files(QObject):
 
     def save(self, path: Path, then: Callable[[], object] | None = None) -> None:
         """Write the project. What is edited meanwhile stays unsaved, and then `then` is not called."""
-        document, project, choices = self._document, self.project(), self._document.choices
+        document, project = self._document, self.project()
+        document.mark_unsaved()  # which it stays if this fails
+        revision = document.revision
 
         def note(_: object) -> None:
             self._remember(path)
             if document.recording is project.recording:
                 self.release_take()
+                outdated = document.revision != revision
                 document.mark_saved(path)
-                if document.choices is not choices:
+                if outdated:
                     document.mark_unsaved()
                 elif then:
                     then()
@@ -106,8 +107,6 @@ class Files(QObject):
             self._document.mark_unsaved()
         else:
             self._remember(recording.path)
-        if recording.notes:
-            self._document.say(" ".join(recording.notes))
 
     def _take_project(self, path: Path, unpacked: Unpacked) -> None:
         self.adopt(unpacked)
@@ -123,7 +122,6 @@ class Files(QObject):
     def _remember(self, path: Path) -> None:
         paths = dict.fromkeys([path.absolute(), *self.recent])
         QSettings().setValue(_RECENT, [str(each) for each in paths][:_MAX_RECENT])
-        self.recent_changed.emit()
 
 
 def reading_project(path: Path) -> Work[Project]:

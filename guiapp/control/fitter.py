@@ -48,6 +48,7 @@ class Fitter(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.paused = False
+        self.refused = False  # the last fit could not be done
         self._document = document
         self._attempt: _Attempt | None = None
         self._asked = document.choices  # what the last fit was started with
@@ -122,6 +123,7 @@ class Fitter(QObject):
         if not self._attempt:
             self._number = max([self._number, *document.runs]) + 1
         self._attempt, self.paused = _Attempt(self._number, cast, recast), False
+        self.refused = False
         self._render.cancel()
         job = functools.partial(timed_fit, recording, choices.settings, cast.guidance, span)
         self._fit.start(job, self._take_step, self._take_last)
@@ -189,6 +191,7 @@ class Fitter(QObject):
         self.changed.emit()
 
     def _fail(self, error: Exception) -> None:
+        self.refused = True
         self._abandon()
         self._document.report(error)
 
@@ -201,6 +204,7 @@ class Fitter(QObject):
         self.changed.emit()
 
     def _start_afresh(self) -> None:
+        self.refused = False
         self._abandon()
         self._asked, self._number = self._document.choices, 0
         if not self._document.runs and self._is_quick():

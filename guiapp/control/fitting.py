@@ -47,9 +47,8 @@ def rendering(run: Run) -> Work[Run]:
     """Give a run its sounds. A separation then lets go of the large arrays that they were made from."""
     result = run.result
     if isinstance(result, Separation):
-        return replace(
-            run, sounds=result.tracks, result=replace(result, render=functools.partial(tuple, result.tracks))
-        )
+        tracks = yield from result.tracks_steps()
+        return replace(run, sounds=tracks, result=replace(result, render=functools.partial(tuple, tracks)))
     from engine.sourcefilter.synthesis import tracks_steps
 
     result.model  # noqa: B018  (sorted here, so that the plots need not do it on the GUI thread)

@@ -90,7 +90,7 @@ class Recovery(QObject):
             self._timer.start(DELAY_MS)
 
     def _keep(self) -> None:
-        if self._worker.busy:
+        if self._worker.busy or self._files.saving.busy:
             self._timer.start(DELAY_MS)
             return
         project = _within_bounds(self._files.project())

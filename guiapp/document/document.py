@@ -49,6 +49,8 @@ class Document(QObject):
         self._heard: Run | None = None  # whose tracks are up: the shown run, once it has some
         self._extras: tuple[Track, ...] = ()
         self._unsaved = False
+        self.revision = 0  # counts the changes to the work
+        self.work_changed.connect(self._count_revision)
 
     def load(
         self,
@@ -89,6 +91,9 @@ class Document(QObject):
         self.path, self._unsaved = path, False
         self.undo_stack.setClean()
         self.work_changed.emit()
+
+    def _count_revision(self) -> None:
+        self.revision += 1
 
     # Choices
 
@@ -168,7 +173,7 @@ class Document(QObject):
             self.run_changed.emit()
         else:
             self._announce_runs()
-        if earlier and earlier.live and not run.live and run.seconds > _COSTLY_SECONDS:
+        if earlier and earlier.live and run.seconds > _COSTLY_SECONDS and not (run.live and self._unsaved):
             self.mark_unsaved()
 
     def show_run(self, number: int) -> None:

@@ -1,38 +1,50 @@
 """The column of plots: convergence, and below it the pages for the shown run's task."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from PyQt6.QtCore import Qt
-from PyQt6.QtWidgets import QSplitter, QTabWidget, QWidget
+from PyQt6.QtWidgets import QSplitter, QTabWidget
 
 from guiapp.document.choices import Task
 from guiapp.document.document import Document
-from guiapp.plots.convergence import ConvergencePlot
-from guiapp.plots.cues import CueFinder
-from guiapp.plots.directions import DirectionsPlot
-from guiapp.plots.phases import PhasesPlot
-from guiapp.widgets import column
 from guiapp.workbench.panel import Workbench
+
+if TYPE_CHECKING:
+    from guiapp.plots.convergence import ConvergencePlot
+    from guiapp.plots.places import PlacesPage
 
 
 class ModelPanel(QSplitter):
+    """It is empty until `fill`, so that the window can appear before pyqtgraph has been imported."""
+
+    convergence: ConvergencePlot
+    places: PlacesPage
+
     def __init__(self, document: Document) -> None:
         super().__init__(Qt.Orientation.Vertical)
         self._document = document
         self._task: Task | None = None
-        cues = CueFinder(document, self)
-        self.convergence = ConvergencePlot(document)
-        self.directions, self.phases = DirectionsPlot(document, cues), PhasesPlot(document, cues)
         self.workbench = Workbench(document, self)
-        self._places = QWidget()
-        self._places.setWindowTitle("Where the talkers are")
-        self._places.setLayout(column(self.directions, self.phases, spacing=0))
         self.tabs = QTabWidget()
-        self.addWidget(self.convergence)
         self.addWidget(self.tabs)
         self.setHandleWidth(1)
+        document.recording_changed.connect(self.fill)
+
+    def fill(self) -> None:
+        if self._task:
+            return
+        from guiapp.plots.convergence import ConvergencePlot
+        from guiapp.plots.places import PlacesPage
+
+        self.convergence, self.places = ConvergencePlot(self._document), PlacesPage(self._document)
+        self.tabs.addTab(self.places, "")  # it stays a child of the tabs, also while it is none of them
+        self.insertWidget(0, self.convergence)
         self.setStretchFactor(0, 1)
         self.setStretchFactor(1, 3)
-        self.setSizes([150, 450])
-        for signal in (document.runs_changed, document.choices_changed):
+        self.setSizes([140, 465])
+        for signal in (self._document.runs_changed, self._document.choices_changed):
             signal.connect(self._follow)
         self._follow()
 
@@ -42,5 +54,5 @@ class ModelPanel(QSplitter):
         if task != self._task:
             self._task = task
             self.tabs.clear()
-            for page in [self._places] * (task == "separate") + self.workbench.pages(task):
-                self.tabs.addTab(page, page.windowTitle())
+            for page in [self.places] * (task == "separate") + self.workbench.pages(task):
+                self.tabs.setTabToolTip(self.tabs.addTab(page, page.windowTitle()), page.accessibleDescription())

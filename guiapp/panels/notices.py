@@ -7,33 +7,43 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QPainter, QPaintEvent
 from PyQt6.QtWidgets import QPushButton, QWidget
 
-from engine.errors import TalkapartError, explained
-from guiapp.document.document import Document
-from guiapp.faults import log_fault
 from guiapp.theme import colours, faded
 from guiapp.widgets import action, button, column, row
 from guiapp.wording import label
+
+Answers = Mapping[str, Callable[[], object]]  # by the text of their buttons
 
 
 class Notice(QWidget):
     """A text, and a button for each answer."""
 
-    def __init__(self, answers: Mapping[str, Callable[[], object]]) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.alarming = False
+        self.until_run = False  # it no longer holds once a fit starts
         self.text = label()
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.buttons = {text: QPushButton(text) for text in answers}
-        for text, answer in answers.items():
-            self.buttons[text].clicked.connect(functools.partial(self._answer, answer))
+        self.buttons: list[QPushButton] = []
+        self._answers = row()
         close = action(self, "Close", self.hide, tip="Close this message", picture="close")
-        layout = row(self.text, *self.buttons.values(), button(close), margins=(12, 4, 4, 4), spacing=6)
+        layout = row(self.text, self._answers, button(close), margins=(12, 4, 4, 4), spacing=6)
         layout.setStretch(0, 1)
         self.setLayout(layout)
+        self.hide()
 
-    def say(self, text: str, alarming: bool = False) -> None:
-        self.alarming = alarming
+    def say(self, text: str, answers: Answers | None = None, alarming: bool = False, until_run: bool = False) -> None:
+        """Show this in place of what was said before. An empty text hides the notice."""
+        self.alarming, self.until_run = alarming, until_run
         self.text.setText(text)
+        for old in self.buttons:
+            old.hide()
+            old.deleteLater()
+        self.buttons = []
+        for name, answer in (answers or {}).items():
+            self.buttons.append(QPushButton(name))
+            self.buttons[-1].setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            self.buttons[-1].clicked.connect(functools.partial(self._answer, answer))
+            self._answers.addWidget(self.buttons[-1])
         self.setHidden(not text)
         self.update()
 
@@ -51,29 +61,14 @@ class Notice(QWidget):
 class Notices(QWidget):
     """The latest message, and below it any offers that are still open."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.latest = Notice({})
+        self.latest = Notice()
         self.offers: list[Notice] = []
         self._column = column(self.latest, spacing=1)
         self.setLayout(self._column)
-        self.latest.say("")
-        document.said.connect(self.latest.say)
-        document.failed.connect(self._show_error)
-        document.recording_changed.connect(self.latest.hide)
 
-    def offer(self, text: str, answers: Mapping[str, Callable[[], object]]) -> None:
-        self.offers.append(Notice(answers))
+    def offer(self, text: str, answers: Answers) -> None:
+        self.offers.append(Notice())
         self._column.addWidget(self.offers[-1])
-        self.offers[-1].say(text)
-
-    def withdraw_error(self) -> None:
-        """Take back a complaint, now that the user is trying again."""
-        if self.latest.alarming:
-            self.latest.hide()
-
-    def _show_error(self, error: Exception) -> None:
-        text = explained(error, "this step")
-        if not isinstance(error, TalkapartError):
-            text += f" Your work is still here. {log_fault(error)}"
-        self.latest.say(text, alarming=True)
+        self.offers[-1].say(text, answers)

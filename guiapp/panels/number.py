@@ -1,7 +1,7 @@
 """A field for a number of any size, or for "auto"."""
 
 from PyQt6.QtCore import QEvent, QSize, Qt, pyqtSignal
-from PyQt6.QtGui import QKeyEvent, QWheelEvent
+from PyQt6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PyQt6.QtWidgets import QAbstractSpinBox, QToolTip
 
 from engine.errors import SettingError
@@ -10,6 +10,7 @@ from guiapp.wording import plain
 
 _AUTO = "auto"
 _TINY = 1e-3  # a setting whose default is smaller moves in powers of ten
+_WINDOW_KEYS = set(map(ord, " BDEFLPRTYZ"))  # Qt numbers these keys like their characters
 _LADDER = [base * 2.0**power for power in range(8) for base in (2, 3)]  # for milliseconds
 
 
@@ -22,11 +23,14 @@ class NumberField(QAbstractSpinBox):
         super().__init__()
         self.value = default
         self._spec, self._default = spec, default
+        self._typed = False  # the text is the user's, and has not been read yet
+        if line := self.lineEdit():
+            line.textEdited.connect(self._note_typing)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.editingFinished.connect(self._read)
 
     def show_value(self, value: float | None) -> None:
-        self.value = value
+        self.value, self._typed = value, False
         if line := self.lineEdit():
             line.setText(_AUTO if value is None else f"{value:.10g} {self._spec.unit}".strip())
         self.update()
@@ -48,12 +52,16 @@ class NumberField(QAbstractSpinBox):
         self.selectAll()
 
     def event(self, event: QEvent | None) -> bool:
-        """The space bar goes on playing and pausing, and Undo undoes the last edit, while nothing is being typed."""
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            line, for_window = self.lineEdit(), event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Z, Qt.Key.Key_Y)
-            if for_window and line and not line.isModified():
-                return False
+        """While nothing is being typed, keys that cannot begin a value keep their meaning in the window."""
+        offered = event and event.type() == QEvent.Type.ShortcutOverride
+        if offered and isinstance(event, QKeyEvent) and event.key() in _WINDOW_KEYS and not self._typed:
+            return False
         return super().event(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent | None) -> None:
+        """After a click on the arrows, the digits go on switching between the tracks."""
+        super().mouseReleaseEvent(event)
+        self.clearFocus()
 
     def wheelEvent(self, event: QWheelEvent | None) -> None:
         if self.hasFocus():
@@ -77,11 +85,13 @@ class NumberField(QAbstractSpinBox):
             moved = value + way * {"Hz": 500, "dB": 5}.get(spec.unit, 1)
         return spec.kind(min(max(moved, low), high))
 
+    def _note_typing(self) -> None:
+        self._typed = True
+
     def _read(self) -> None:
-        line = self.lineEdit()
-        if not (line and line.isModified()):
+        if not self._typed:
             return
-        text = line.text().strip().lower().removesuffix(self._spec.unit.lower()).strip().replace("−", "-")
+        text = self.text().strip().lower().removesuffix(self._spec.unit.lower()).strip().replace("−", "-")
         try:
             self._commit(self._spec.checked(_number(text)))
         except SettingError as error:

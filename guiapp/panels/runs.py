@@ -11,7 +11,7 @@ from guiapp.document.document import Document
 from guiapp.document.run import Run
 from guiapp.theme import colours, faded
 from guiapp.widgets import STRETCH, action, button, column, heading, row, scaled_font
-from guiapp.wording import counted, duration, plain
+from guiapp.wording import counted, duration, label, plain
 
 _NUMBER, _LETTER = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 
@@ -35,9 +35,10 @@ class RunsPanel(QWidget):
         self.remove.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.list.addActions([self.use, self.remove])
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.setLayout(
-            column(row(heading("Runs"), STRETCH, button(self.swap), margins=(10, 2, 4, 2)), self.list, spacing=0)
-        )
+        self._none = label("Each fit is listed here, to be compared with the others.", muted=True)
+        self.list.setLayout(column(self._none, STRETCH, margins=(10, 6, 10, 0)))
+        top = row(heading("Runs"), STRETCH, button(self.swap), margins=(10, 2, 4, 2))
+        self.setLayout(column(top, self.list, spacing=0))
         document.runs_changed.connect(self._follow)
         self._follow()
 
@@ -55,6 +56,7 @@ class RunsPanel(QWidget):
             if run is document.run:
                 self.list.setCurrentItem(item)
         self.list.blockSignals(False)
+        self._none.setHidden(bool(document.runs))
         self.swap.setEnabled(document.rival is not None)
         self.use.setEnabled(document.run is not None)
         self.remove.setEnabled(document.run is not None and not document.run.live)
@@ -82,9 +84,8 @@ def summary(run: Run) -> str:
         guidance = choices.guidance
         words += [] if run.live else [counted(run.result.talkers, "talker")]
         given = {"hint": guidance.hints, "marker": guidance.markers, "voice": guidance.voices}
-        words += [counted(len(items), noun) for noun, items in given.items() if items] + ["noise"] * bool(
-            guidance.noise
-        )
+        words += [counted(len(items), noun) for noun, items in given.items() if items]
+        words += ["noise"] if guidance.noise else []
     else:
         words += [choices.subject.name] if choices.subject else []
         words += [f"I {settings.excitations}", f"J {settings.filters}"]

@@ -17,7 +17,7 @@ from guiapp.wording import label
 SEPARATION_PRESETS = {
     "Default": SeparationSettings(),
     "Araki and Nakatani": SeparationSettings(method="svf"),
-    "Their phase-only baseline": SeparationSettings(method="phase"),
+    "Phase-only baseline": SeparationSettings(method="phase"),
 }
 
 _TASKS: dict[Task, tuple[str, str]] = {
@@ -40,7 +40,7 @@ class SettingsPanel(QWidget):
         self.tasks.currentChanged.connect(lambda index: document.edit("Change the task", task=list(_TASKS)[index]))
 
         self.presets = QComboBox()
-        self.presets.setPlaceholderText("Your own settings")
+        self.presets.setPlaceholderText("Your own")
         self.presets.setAccessibleName("Preset")
         self.presets.setToolTip("Presets: the default settings, or those of a paper")
         self.presets.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -57,7 +57,9 @@ class SettingsPanel(QWidget):
         self.leave_subject = action(self, tip, lambda: document.edit(tip, subject=None), tip=tip, picture="close")
         self._subject.setLayout(row(self._subject_name, button(self.leave_subject)))
 
-        body = column(self._subject, self.presets, *self.forms.values(), self.voices, margins=(10, 4, 10, 6), spacing=6)
+        presets = row(label("Preset"), self.presets, spacing=8)
+        presets.setStretch(1, 1)
+        body = column(self._subject, presets, *self.forms.values(), self.voices, margins=(10, 4, 10, 6), spacing=6)
         body.addStretch(1)
         self.setLayout(column(self.tasks, body))
         document.choices_changed.connect(self._follow)

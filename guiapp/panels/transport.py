@@ -116,9 +116,11 @@ class Transport(QWidget):
         if not document.recording:
             return ""
         if not any(each.choices.fits_like(document.choices) for each in document.runs.values()):
+            if self._fitter.refused and self._fitter.rerun:
+                return ""
             return "Press Run to apply your changes" if run else "Press Run to start"
         assert run
         found = counted(len(run.identities), "talker") if run.identities else "the model"
         ending = "stopped after" if run.state == "stopped" else "in"
-        advice = ". Keys 0 to 9 switch between the tracks" if len(document.runs) == 1 else ""
+        advice = f". Keys 0 to {min(len(document.tracks) - 1, 9)} switch tracks" if len(document.runs) == 1 else ""
         return f"Run {run.number}: {found}, {ending} {duration(run.seconds)}{advice}"

@@ -33,6 +33,9 @@ class Plot(pg.PlotWidget):
         self.plotItem.hideButtons()
         self.plotItem.setMouseEnabled(False, False)
         self.plotItem.setContentsMargins(2, 0, 10, 2)
+        for side in self._labels:
+            self.plotItem.getAxis(side).enableAutoSIPrefix(False)
+        self.destroyed.connect(self.plotItem.ctrlMenu.deleteLater)  # pyqtgraph gives it no parent
         self.addAction(save_action(self))
 
     def redraw(self) -> None:
@@ -111,7 +114,6 @@ class Plot(pg.PlotWidget):
         self.plotItem.layout.setRowFixedHeight(0, 24)
         for side, text in self._labels.items():
             axis = self.plotItem.getAxis(side)
-            axis.enableAutoSIPrefix(False)
             axis.setPen(theme.grid)
             axis.setTextPen(theme.muted)
             axis.setStyle(tickFont=font, tickLength=4, maxTickLevel=1)

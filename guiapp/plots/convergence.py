@@ -1,6 +1,7 @@
 """The cost after each iteration, stage by stage, over those of earlier runs."""
 
 import itertools
+from typing import NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
@@ -15,92 +16,111 @@ from guiapp.theme import colours, faded
 
 _OVERLAID = 5  # runs
 _MAX_POINTS = 400  # of one stage
+_LEAST_SHARE = 0.2  # of a common scale, that a curve must span to be drawn on it
+
+
+class _Stage(NamedTuple):
+    name: str
+    first: int
+    costs: Doubles
 
 
 class ConvergencePlot(Plot):
-    """Each stage minimises a cost of its own, so where there are several each fills the height by itself."""
+    """Each stage minimises a cost of its own, so where there are several each fills a column by itself."""
 
     def __init__(self, document: Document) -> None:
         super().__init__("Convergence", x="Iteration", y="Cost")
         self._document = document
-        self._scaled: bool | None = None
+        self._ticks: object = None
         self.curves = [pg.PlotCurveItem(connect="finite") for _ in range(_OVERLAID)]  # the shown run's comes last
         self._tip = pg.ScatterPlotItem(size=6, pen=None)
-        self._stages: list[tuple[pg.InfiniteLine, pg.TextItem]] = []
+        self._captions: list[tuple[pg.InfiniteLine, pg.TextItem]] = []
         for item in (*self.curves, self._tip):
             self.addItem(item)
         self.disableAutoRange()
         self.setToolTip("What the fit minimises. Solid: this run. Dashed: run B. Faint: earlier runs.")
         document.run_changed.connect(self.invalidate)
+        self.plotItem.vb.sigResized.connect(self.invalidate)
 
     def redraw(self) -> None:
-        shown, theme = self._document.run, colours()
+        shown = self._document.run
         runs = [run for run in self._document.history if shown and run.task == shown.task and run.result.objective]
         self.set_placeholder("" if runs else "The fit's progress will be drawn here.")
         if not (shown and runs):
             return
-        staged = [_by_stage(run) for run in runs[-_OVERLAID:]]
-        bounds = _bounds(staged)
-        scaled = len(bounds) > 1
-        pens = [pg.mkPen(faded(theme.muted, 0.4))] * (_OVERLAID - 2)
-        pens += [pg.mkPen(theme.muted, style=Qt.PenStyle.DashLine), pg.mkPen(theme.accent, width=2)]
-        for curve, pen, stages in itertools.zip_longest(self.curves[::-1], pens[::-1], staged[::-1], fillvalue=[]):
-            curve.setData(*_line(stages, bounds if scaled else None), pen=pen)
-        iterations, costs = self.curves[-1].getData()
-        self._tip.setData(iterations[-2:-1], costs[-2:-1], brush=theme.accent)
+        staged = [_stages(run) for run in runs[-_OVERLAID:]]
+        everything = list(itertools.chain(*staged))
+        low, high = _bounds(staged[-1][0], everything)
+        if len(everything) == len(staged) and all(_bounds(each, everything) == (low, high) for each in everything):
+            length = max(len(stage.costs) for stage in everything)
+            lines = [_points(stage.costs) for stage in everything]
+            last = max(10, 10 * np.ceil(length / 10) if shown.live else length)
+            self._set_axes(1.02 * last, low, high, [])
+        else:
+            lines = [_in_columns(stages, staged) for stages in staged]
+            self._set_axes(max(map(len, staged)) + 0.1, 0, 1, staged[-1])
+        self._draw(lines)
 
-        low, high = (0, 1) if scaled else next(iter(bounds.values()))
-        length = max(len(run.result.objective) for run in runs[-_OVERLAID:])
-        last = max(10, 10 * np.ceil(length / 10) if shown.live else length)
-        self.setRange(
-            xRange=(0, 1.02 * last), yRange=(low - 0.08 * (high - low), high + 0.28 * (high - low)), padding=0
-        )
-        if scaled != self._scaled:
-            self._scaled = scaled
-            self.getAxis("left").setTicks([[(0, "low"), (1, "high")]] if scaled else None)
-        self._mark_stages(staged[-1] if scaled else [], high + 0.3 * (high - low), last)
+    def _draw(self, lines: list[Doubles]) -> None:
+        theme = colours()
+        pens = [pg.mkPen(theme.accent, width=2), pg.mkPen(theme.muted, style=Qt.PenStyle.DashLine)]
+        pens += [pg.mkPen(faded(theme.muted, 0.4))] * (_OVERLAID - 2)
+        for curve, pen, line in itertools.zip_longest(self.curves[::-1], pens, lines[::-1], fillvalue=([], [])):
+            curve.setData(*line, pen=pen)
+        self._tip.setData(*lines[-1][:, -1:], brush=theme.accent)
 
-    def _mark_stages(self, stages: list[tuple[str, int, Doubles]], top: float, last: float) -> None:
-        while len(self._stages) < len(stages):
-            self._stages.append((pg.InfiniteLine(), pg.TextItem()))
-            self._stages[-1][1].setFont(self.small_font())
-            for item in self._stages[-1]:
-                self.addItem(item)
-        metrics, across = QFontMetrics(self.small_font()), self.plotItem.vb.width() / last
-        for (line, text), stage in itertools.zip_longest(self._stages, stages):
-            line.setVisible(bool(stage and stage[1]))
+    def _set_axes(self, last: float, low: float, high: float, columns: list[_Stage]) -> None:
+        top = high + (0.34 if columns else 0.08) * (high - low)
+        self.setRange(xRange=(0, last), yRange=(low - 0.08 * (high - low), top), padding=0)
+        ticks = [(place + 0.95, str(stage.first + len(stage.costs))) for place, stage in enumerate(columns)]
+        if ticks != self._ticks:
+            self._ticks = ticks
+            self.getAxis("bottom").setTicks([ticks] if columns else None)
+            self.getAxis("left").setTicks([[(0, "low"), (1, "high")]] if columns else None)
+        while len(self._captions) < len(columns):
+            line, text = pg.InfiniteLine(len(self._captions)), pg.TextItem()
+            text.setFont(self.small_font())
+            self._captions.append((line, text))
+            self.addItem(line)
+            self.addItem(text)
+        metrics, room = QFontMetrics(self.small_font()), int(self.plotItem.vb.width() / last) - 6
+        for place, ((line, text), stage) in enumerate(itertools.zip_longest(self._captions, columns)):
+            line.setVisible(bool(stage and place))
             text.setVisible(bool(stage))
             if stage:
-                name, first, costs = stage
-                room = across * (last - first if stage is stages[-1] else len(costs)) - 6
-                line.setPos(first + 0.5)
+                name = stage.name if metrics.horizontalAdvance(stage.name) <= room else stage.name.split()[0]
                 line.setPen(colours().grid)
-                text.setText(metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(room)), colours().muted)
-                text.setToolTip(name)
-                text.setPos(first + 0.5, top)
+                text.setText(metrics.elidedText(name, Qt.TextElideMode.ElideRight, room), colours().muted)
+                text.setToolTip(stage.name)
+                text.setPos(place, top)
 
 
-def _by_stage(run: Run) -> list[tuple[str, int, Doubles]]:
-    """Each stage's name, first iteration and costs."""
+def _stages(run: Run) -> list[_Stage]:
     result = run.result
     pieces = np.split(np.array(result.objective), [first for _, first in result.stages[1:]])
-    return [(name, first, costs) for (name, first), costs in zip(result.stages, pieces, strict=False) if len(costs)]
+    return [_Stage(*stage, costs) for stage, costs in zip(result.stages, pieces, strict=False) if len(costs)]
 
 
-def _bounds(staged: list[list[tuple[str, int, Doubles]]]) -> dict[str, tuple[float, float]]:
-    """Each stage's lowest and highest cost, over all runs."""
-    bounds: dict[str, tuple[float, float]] = {}
-    for name, _, costs in itertools.chain(*staged):
-        low, high = bounds.get(name, (np.inf, -np.inf))
-        bounds[name] = min(low, costs.min()), max(high, costs.max())
-    return {name: (low, high) if high > low else (low - 1, high + 1) for name, (low, high) in bounds.items()}
+def _bounds(stage: _Stage, everything: list[_Stage]) -> tuple[float, float]:
+    """The lowest and highest cost of this stage in all runs, or in its own if theirs are of another size."""
+    alike = np.concatenate([other.costs for other in everything if other.name == stage.name])
+    costs = alike if np.ptp(stage.costs) >= _LEAST_SHARE * np.ptp(alike) else stage.costs
+    low, high = float(costs.min()), float(costs.max())
+    return (low, high) if high > low else (low - 1, high + 1)
 
 
-def _line(stages: list[tuple[str, int, Doubles]], bounds: dict[str, tuple[float, float]] | None) -> Doubles:
-    """Iterations and heights, shape (2, points), with a gap after each stage."""
-    pieces = [np.empty((2, 0))]
-    for name, first, costs in stages:
-        kept = np.unique(np.linspace(0, len(costs) - 1, min(len(costs), _MAX_POINTS)).round().astype(int))
-        low, high = bounds[name] if bounds else (0, 1)
-        pieces += [np.array([first + 1 + kept, (costs[kept] - low) / (high - low)]), np.full((2, 1), np.nan)]
+def _points(costs: Doubles) -> Doubles:
+    """Iterations from 1 and their costs, shape (2, points)."""
+    kept = np.linspace(0, len(costs) - 1, min(len(costs), _MAX_POINTS)).round().astype(int)
+    return np.array([kept + 1, costs[kept]])
+
+
+def _in_columns(stages: list[_Stage], staged: list[list[_Stage]]) -> Doubles:
+    """One run's line, with each stage in a square of size one and gaps between them."""
+    pieces = []
+    for place, stage in enumerate(stages):
+        longest = max(len(others[place].costs) for others in staged if place < len(others))
+        (iterations, costs), (low, high) = _points(stage.costs), _bounds(stage, list(itertools.chain(*staged)))
+        across = place + 0.05 + 0.9 * (iterations - 1) / max(longest - 1, 1)
+        pieces += [np.full((2, 1), np.nan), np.array([across, (costs - low) / (high - low)])]
     return np.concatenate(pieces, axis=1)

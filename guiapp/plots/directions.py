@@ -27,7 +27,7 @@ _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0
 
 class DirectionsPlot(Plot):
     def __init__(self, document: Document, finder: CueFinder) -> None:
-        super().__init__("Directions", x="Delay (ms), from left to right", y="Level (dB)")
+        super().__init__("Where the talkers are", x="Delay (ms), from left to right", y="Level (dB)")
         self._document, self._finder = document, finder
         self._drawn: object = None
         self._held: tuple[int, Direction] | None = None  # who is being dragged, and where to
@@ -39,6 +39,7 @@ class DirectionsPlot(Plot):
             self.addItem(item)
         for name in self._names:
             name.setFont(self.small_font())
+            name.textItem.document().setDocumentMargin(1)
         self.disableAutoRange()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setToolTip(f"<p>{_HELP}</p>")
@@ -75,7 +76,8 @@ class DirectionsPlot(Plot):
             name.setVisible(identity in places)
             if identity in places:
                 name.setText(self._document.talker_name(identity)[:16], theme.text)
-                name.setAnchor((0.5, -0.2 if from_left.index(identity) % 2 else 1.2))
+                name.fill = pg.mkBrush(faded(theme.surface, 0.8))
+                name.setAnchor((0.5, -0.55 if from_left.index(identity) % 2 else 1.55))
                 name.setPos(places[identity].delay_ms, places[identity].level_db)
 
     def menu(self, event: QContextMenuEvent) -> QMenu:

@@ -4,32 +4,34 @@ import functools
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PyQt6.QtCore import QObject
+from PyQt6.QtCore import QObject, QTimer
 from PyQt6.QtGui import QGuiApplication, QKeySequence
 from PyQt6.QtWidgets import QWidget
 
 from engine.audio.sound import Recording, Sound
-from engine.cli.line import command_line
 from engine.export.names import distinct_names, safe_name
 from engine.project.content import SUFFIX
 from engine.separation.method import Guidance
 from engine.voices.voice import SUFFIX as VOICE_SUFFIX
 from guiapp.asking import ask, ask_for_files, ask_where_to_save
 from guiapp.control.files import Files
+from guiapp.control.fitter import Fitter
 from guiapp.document.document import Document
 from guiapp.sound.takes import is_take
 from guiapp.widgets import action
 
 _SOUNDS = "*.wav *.flac *.mp3 *.m4a *.ogg *.opus *.aif *.aiff *.sph *.rf64 *.au *.aac *.mp4 *.mov *.mkv *.webm"
 _KEY = QKeySequence.StandardKey
+_WAIT_MS = 20
+_UNEXPORTED = ("mixture", "subject", "part")  # families of tracks: inputs, and what is only being listened to
 
 
 class FileCommands(QObject):
     """Dialogs are imported when they are first opened, which keeps the launch short."""
 
-    def __init__(self, window: QWidget, document: Document, files: Files) -> None:
+    def __init__(self, window: QWidget, document: Document, files: Files, fitter: Fitter) -> None:
         super().__init__(window)
-        self._window, self._document, self._files = window, document, files
+        self._window, self._document, self._files, self._fitter = window, document, files, fitter
         self.open = action(self, "&Open…", self._choose, _KEY.Open, "Open a recording or a project", "open")
         self.record = action(
             self, "&Record…", lambda: self.guard(self._record), "R", "Record with a microphone", "record"
@@ -45,22 +47,25 @@ class FileCommands(QObject):
         self.export = action(self, "E&xport…", self._export, "Ctrl+E", "Save the tracks as sound files", "export")
         self.batch = action(self, "Work through man&y files…", self._choose_batch)
         self.copy_command = action(self, "Copy settings as a command &line", self._copy_command, "Ctrl+Shift+C")
-        for signal in (document.recording_changed, document.tracks_changed, document.runs_changed):
+        for signal in (document.recording_changed, document.runs_changed, files.saving.changed):
             signal.connect(self._follow)
         self._follow()
 
     def guard(self, then: Callable[[], object]) -> None:
         """Call `then`, which gives up the present work, once that is safe or the user has agreed to lose it."""
         recording = self._document.recording
-        if not (recording and self._document.modified):
+        if self._files.saving.busy:
+            QTimer.singleShot(_WAIT_MS, functools.partial(self.guard, then))
+        elif recording and self._document.modified:
+            loss = "Your changes will be lost otherwise."
+            if is_take(recording.path) and not self._document.path:
+                loss = "The recording itself has not been saved yet."
+            elif self._fitter.running:
+                loss = "Saving stops the fit, and keeps what it has done so far."
+            answers = {"Save": functools.partial(self._stop_and_save, then), "Discard": then, "Cancel": None}
+            ask(self._window, f"Save your work on {recording.name}?", loss, answers)
+        else:
             then()
-            return
-        unsaved_take = is_take(recording.path) and not self._document.path
-        loss = (
-            "The recording itself has not been saved yet." if unsaved_take else "Your changes will be lost otherwise."
-        )
-        answers = {"Save": lambda: self._save(then), "Discard": then, "Cancel": None}
-        ask(self._window, f"Save your work on {recording.name}?", loss, answers)
 
     def open_paths(self, paths: Sequence[Path]) -> None:
         """Open one file, or work through several, or through all that are in a folder."""
@@ -72,8 +77,9 @@ class FileCommands(QObject):
 
     def _follow(self) -> None:
         recording, run = self._document.recording, self._document.run
-        for each in (self.references, self.save, self.save_as):
-            each.setEnabled(recording is not None)
+        self.references.setEnabled(recording is not None)
+        for each in (self.save, self.save_as):
+            each.setEnabled(recording is not None and not self._files.saving.busy)
         self.channels.setEnabled(bool(recording and recording.path and recording.file_channels > 1))
         self.export.setEnabled(recording is not None and not (run and run.live))
 
@@ -123,6 +129,14 @@ class FileCommands(QObject):
         dialog.chosen.connect(lambda channels: self.guard(lambda: read(channels)))
         dialog.open()
 
+    def _stop_and_save(self, then: Callable[[], object]) -> None:
+        if self._fitter.running:
+            self._fitter.stop()
+        if self._fitter.busy:  # its tracks are being made
+            QTimer.singleShot(_WAIT_MS, functools.partial(self._stop_and_save, then))
+        else:
+            self._save(then)
+
     def _save(self, then: Callable[[], object] | None = None) -> None:
         self._files.save(self._document.path, then) if self._document.path else self._save_as(then)
 
@@ -141,16 +155,19 @@ class FileCommands(QObject):
 
         document = self._document
         assert document.recording
-        tracks = [track for track in document.tracks if track.family not in ("mixture", "subject")] or document.tracks
-        sounds = dict(
-            zip(distinct_names(track.name for track in tracks), (track.sound for track in tracks), strict=True)
-        )
+        tracks = [track for track in document.tracks if track.family not in _UNEXPORTED] or [document.tracks[0]]
+        names = distinct_names(track.name for track in tracks)
+        sounds = {name: track.sound for name, track in zip(names, tracks, strict=True)}
         talkers = sum(track.talker is not None for track in tracks)
-        dialog = ExportDialog(sounds, document.recording, talkers, tracks[0].start, self._window)
+        dialog = ExportDialog(
+            sounds, document.recording, talkers, tracks[0].start, self._window, selection=document.selected_samples()
+        )
         dialog.exported.connect(document.say)
         dialog.open()
 
     def _copy_command(self) -> None:
+        from engine.cli.line import command_line
+
         choices, recording = self._document.choices, self._document.recording
         guidance = choices.guidance if choices.task == "separate" else Guidance()
         voices = [safe_name(voice.name) + VOICE_SUFFIX for voice in guidance.voices]

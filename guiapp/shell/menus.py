@@ -1,21 +1,22 @@
-"""The menus and the toolbar."""
+"""The menus."""
 
 from __future__ import annotations
 
 import functools
+import itertools
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PyQt6.QtCore import QPoint, QSettings, QSize, Qt
+from PyQt6.QtCore import QPoint, QSettings, Qt
 from PyQt6.QtGui import QAction, QActionGroup, QKeySequence
-from PyQt6.QtWidgets import QCheckBox, QDockWidget, QMenu, QSizePolicy, QToolBar, QWidget
+from PyQt6.QtWidgets import QGraphicsView, QMenu
 
 from engine.version import __version__
 from guiapp.asking import ask
 from guiapp.plots.saving import ask_to_save_picture
 from guiapp.theme import THEMES, apply_theme
 from guiapp.tracks.spectrogram import Spectrogram
-from guiapp.widgets import action, button
+from guiapp.widgets import action
 from guiapp.wording import menu_text
 
 if TYPE_CHECKING:
@@ -49,20 +50,11 @@ def add_menus(window: MainWindow) -> None:
     redo.setShortcuts(key.Redo)
     recent = _live_menu(window, "Open recen&t", _fill_recent)
     selection = _live_menu(window, "&Selection", lambda window, menu: window.fit_commands.fill_selection_menu(menu))
-    picture = action(window, "Save the tracks as a &picture…", lambda: _save_tracks(window, None))
-    window.document.recording_changed.connect(lambda: picture.setEnabled(True))
-    picture.setEnabled(False)
-    switches = [
-        action(
-            window,
-            f"Hear track {place}" if place else "Hear the mixture",
-            functools.partial(_switch, window, place),
-            str(place),
-        )
-        for place in range(10)
-    ]
-    window.addActions(switches)
-    docks = [dock.toggleViewAction() for dock in window.findChildren(QDockWidget)]
+    picture = _live_menu(window, "Save a &picture of", _fill_pictures)
+    switches = [action(window, "", functools.partial(_switch, window, place), str(place)) for place in range(10)]
+    window.document.tracks_changed.connect(functools.partial(_name_switches, window, switches))
+    _name_switches(window, switches)
+    docks = [dock.toggleViewAction() for dock in window.places.docks]
     menus: dict[str, list[list[QAction | None]]] = {
         "&File": [
             [files.open, recent, files.example, files.record, files.mix],
@@ -80,7 +72,7 @@ def add_menus(window: MainWindow) -> None:
         "Fi&t": [[fit.run, fit.stop, fit.pause, fit.step], [fit.rerun, fit.limit], [window.runs.swap, window.runs.use]],
         "&Listen": [
             [transport.play, transport.loop, transport.rewind],
-            [*switches[:4]],
+            [*switches],
             [action(window, "Output &device…", lambda: _choose_output(window))],
         ],
         "&View": [[*tools.zooms], [tools.display_action, _theme_menu(window)], docks],
@@ -99,38 +91,6 @@ def add_menus(window: MainWindow) -> None:
     window.tracks.customContextMenuRequested.connect(functools.partial(_show_tracks_menu, window))
 
 
-def add_toolbar(window: MainWindow) -> None:
-    files, fit = window.file_commands, window.fit_commands
-    bar = QToolBar("Toolbar")
-    bar.setObjectName("toolbar")
-    bar.setMovable(False)
-    bar.setIconSize(QSize(16, 16))
-    run, gap = button(fit.run_or_stop), QWidget()
-    run.setProperty("primary", True)
-    run.setMinimumWidth(76)
-    gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-    for each in (files.open, files.record, files.example, files.mix):
-        bar.addWidget(button(each, with_text=True))
-    bar.addSeparator()
-    for widget in (run, button(fit.pause), button(fit.step), _check_box(fit.rerun), _check_box(fit.limit), gap):
-        bar.addWidget(widget)
-    bar.addWidget(button(files.export, with_text=True))
-    window.addToolBar(bar)
-
-
-def _check_box(mirrored: QAction) -> QCheckBox:
-    box = QCheckBox(mirrored.iconText())
-    box.setToolTip(mirrored.toolTip())
-    box.setStyleSheet("margin-left: 8px")
-    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    box.setChecked(mirrored.isChecked())
-    box.setEnabled(mirrored.isEnabled())
-    box.clicked.connect(mirrored.trigger)
-    mirrored.toggled.connect(box.setChecked)
-    mirrored.enabledChanged.connect(box.setEnabled)
-    return box
-
-
 def _live_menu(window: MainWindow, title: str, fill: Callable[[MainWindow, QMenu], None]) -> QAction | None:
     """A submenu that is filled each time it opens."""
     menu = QMenu(title, window)
@@ -144,7 +104,28 @@ def _fill_recent(window: MainWindow, menu: QMenu) -> None:
         opening = functools.partial(window.file_commands.open_paths, [path])
         menu.addAction(action(menu, menu_text(f"{path.name}\t{path.parent.name}"), opening))
     if menu.isEmpty():
-        menu.addSection("Nothing yet")
+        _say_empty(menu)
+
+
+def _fill_pictures(window: MainWindow, menu: QMenu) -> None:
+    if not window.document.recording:
+        _say_empty(menu)
+        return
+    menu.addAction(action(menu, "All &tracks…", lambda: _save_tracks(window, None)))
+    for lane in window.tracks.lanes.values():
+        saving = functools.partial(_save_tracks, window, lane.spectrogram)
+        menu.addAction(action(menu, menu_text(f"{lane.spectrogram.track.name}…"), saving))
+    menu.addSeparator()
+    for plot in window.model.findChildren(QGraphicsView):
+        if plot.isVisible():
+            saving = functools.partial(ask_to_save_picture, window, plot)
+            menu.addAction(action(menu, menu_text(f"{plot.accessibleName()}…"), saving))
+
+
+def _say_empty(menu: QMenu) -> None:
+    nothing = QAction("Nothing yet", menu)
+    nothing.setEnabled(False)
+    menu.addAction(nothing)
 
 
 def _theme_menu(window: MainWindow) -> QAction | None:
@@ -175,9 +156,14 @@ def _save_tracks(window: MainWindow, only: Spectrogram | None) -> None:
     ask_to_save_picture(window, window.tracks.figure(only))
 
 
+def _name_switches(window: MainWindow, switches: list[QAction]) -> None:
+    for switch, track in itertools.zip_longest(switches, window.document.tracks[: len(switches)]):
+        switch.setVisible(track is not None)
+        switch.setText(menu_text(track.name) if track else "")
+
+
 def _switch(window: MainWindow, place: int) -> None:
-    for track in window.document.tracks[place : place + 1]:
-        window.listening.switch_to(track.key)
+    window.listening.switch_to(window.document.tracks[place].key)
 
 
 def _choose_output(window: MainWindow) -> None:

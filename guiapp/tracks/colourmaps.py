@@ -3,7 +3,6 @@
 import functools
 
 import numpy as np
-import pyqtgraph as pg
 from numpy.typing import NDArray
 from PyQt6.QtGui import QImage
 
@@ -17,6 +16,8 @@ def lookup_table(name: str) -> NDArray[np.uint8]:
     """Red, green and blue, shape (256, 3). Grey is dark on white, as in print."""
     if name == "grey":
         return np.repeat(np.arange(255, -1, -1, dtype=np.uint8)[:, None], 3, axis=1)
+    import pyqtgraph as pg
+
     return pg.colormap.get(name).getLookupTable(nPts=256, alpha=False)
 
 

@@ -4,6 +4,7 @@ from PyQt6.QtCore import QEvent, QObject, QSize, Qt
 from PyQt6.QtGui import QPainter, QPaintEvent, QPalette
 from PyQt6.QtWidgets import QLineEdit, QSlider, QToolTip, QWidget
 
+from engine.audio.sound import Recording
 from guiapp.control.listening import Listening
 from guiapp.document.document import Document
 from guiapp.document.track import MIXTURE, Track
@@ -121,7 +122,10 @@ class Header(QWidget):
         self.update()
 
     def _show_score(self) -> None:
-        run, talker = self._document.run, self._track.talker
+        run, talker, recording = self._document.run, self._track.talker, self._document.recording
+        if recording and self._track.key == MIXTURE:
+            self.score.set_text(_format(recording))
+            return
         score = run.score_of(talker) if run and talker is not None else None
         self.score.set_text(f"SDR {score.sdr:.1f} · SIR {score.sir:.0f} dB" if score else "")
         self.score.setToolTip(
@@ -130,3 +134,11 @@ class Header(QWidget):
             if score
             else ""
         )
+
+
+def _format(recording: Recording) -> str:
+    """The channels in use, and the rate."""
+    channels = "stereo" if recording.sound.channels > 1 else "mono"
+    if len(recording.picked) < recording.file_channels:
+        channels = f"ch. {', '.join(map(str, recording.picked))} of {recording.file_channels}"
+    return f"{channels} · {recording.sound.rate / 1000:g} kHz"

@@ -3,7 +3,7 @@
 import math
 
 from PyQt6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
-from PyQt6.QtGui import QColor, QMouseEvent, QPainter
+from PyQt6.QtGui import QBrush, QColor, QMouseEvent, QPainter
 
 from engine.display.spectrogram import FrequencyAxis
 from engine.separation.hints import Box, Hint
@@ -74,12 +74,22 @@ class Spectrogram(Strip):
         painter.fillRect(self.area, QColor(*lookup_table(self._display.settings.colours)[0].tolist()))
         if self.picture:
             self.draw_picture(painter, self.picture)
+        self._blank_the_rest(painter)
         if self._painting.hints:
             draw_marks(painter, self._current_marks())
         self._draw_axis(painter)
 
     def playhead_colour(self) -> QColor:
         return colours().alarm if self._display.settings.colours == "grey" else QColor("white")
+
+    def _blank_the_rest(self, painter: QPainter) -> None:
+        """Where the track has not begun or has not got to yet, it must not look silent."""
+        track, rate = self.track, self.track.sound.rate
+        length = track.sound.length
+        for stretch in ((0, track.start / rate), ((track.start + length) / rate, self.timeline.seconds)):
+            if (rest := self.rect_of(stretch) & self.area).width() >= 1:
+                painter.fillRect(rest, colours().window)
+                painter.fillRect(rest, QBrush(colours().grid, Qt.BrushStyle.BDiagPattern))
 
     def _draw_axis(self, painter: QPainter) -> None:
         axis, line = self.axis, self.fontMetrics().height()

@@ -3,7 +3,7 @@
 import functools
 
 from PyQt6.QtCore import Qt
-from PyQt6.QtGui import QActionGroup, QKeySequence
+from PyQt6.QtGui import QActionGroup, QKeySequence, QPalette
 from PyQt6.QtWidgets import QComboBox, QFrame, QWidget
 
 from guiapp.document.document import Document
@@ -12,7 +12,7 @@ from guiapp.theme import talker_colour
 from guiapp.tracks.display import Display, DisplaySettings
 from guiapp.tracks.painting import Painting, Tool
 from guiapp.tracks.scale import Scale
-from guiapp.widgets import STRETCH, action, button, column, row, swatch
+from guiapp.widgets import Line, action, button, column, row, scaled_font, swatch
 
 _TOOLS: tuple[tuple[Tool, str, str, str], ...] = (
     ("select", "Select", "V", "Click to move the playhead, drag to select"),
@@ -60,10 +60,13 @@ class Tools(QWidget):
         self._popup.setFrameShape(QFrame.Shape.StyledPanel)
         self._popup.setLayout(column(self.form, margins=(12, 10, 12, 10)))
         self.scale = Scale(display)
+        self._prompt = Line()
+        self._prompt.setFont(scaled_font(self))
+        self._prompt.setForegroundRole(QPalette.ColorRole.PlaceholderText)
 
         left = row(*map(button, self.tools.values()), spacing=0)
         right = row(*map(button, [*self.zooms, self.display_action]), spacing=0)
-        self.setLayout(row(left, self.kind, self.talker, STRETCH, self.scale, right, margins=(4, 3, 4, 3)))
+        self.setLayout(row(left, self.kind, self.talker, self._prompt, self.scale, right, margins=(4, 3, 4, 3)))
         for signal in (document.tracks_changed, painting.changed):
             signal.connect(self._follow)
         self._follow()
@@ -91,6 +94,7 @@ class Tools(QWidget):
         for tool, each in self.tools.items():
             each.setEnabled(paintable or tool == "select")
         self.tools[self._painting.tool].setChecked(True)
+        self._prompt.set_text("Paint to correct the result" if paintable and self._painting.tool == "select" else "")
         for box in (self.kind, self.talker):
             box.setVisible(self._painting.tool not in ("select", "eraser"))
 

@@ -1,5 +1,6 @@
 """All strips, one above the other, kept in step with the document."""
 
+import functools
 import math
 
 from PyQt6.QtCore import QEvent, QObject, Qt, QTimer
@@ -73,6 +74,7 @@ class TracksView(QWidget):
         document.recording_changed.connect(self._start_afresh)
         document.tracks_changed.connect(self._follow_tracks)
         document.runs_changed.connect(self._follow_runs)
+        document.listen_requested.connect(lambda key: QTimer.singleShot(0, functools.partial(self._reveal, key)))
         self._timeline.visible_changed.connect(self._follow_view)
         self.display.changed.connect(self._follow_display)
 
@@ -158,6 +160,10 @@ class TracksView(QWidget):
         spectrogram = Spectrogram(track, self._timeline, self.display, self.painting)
         spectrogram.installEventFilter(self)
         return Lane(Header(track, self._document, self._listening), spectrogram)
+
+    def _reveal(self, key: str) -> None:
+        if key in self.lanes:
+            self._area.ensureWidgetVisible(self.lanes[key], 0, 0)
 
     def _follow_runs(self) -> None:
         run = self._document.run
