@@ -8,16 +8,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.arrays import Floats, Spectrum
-from engine.mono.bands import BANDS, band_frequencies, banded, bands_below, unbanded
+from engine.mono.bands import BANDS, band_frequencies, bands_below, unbanded
 from engine.mono.dictionary import STFT
 from engine.mono.explain import ITERATIONS, explain
-from engine.mono.factorization import FLOOR
+from engine.mono.features import Mixture, band_magnitudes
 from engine.mono.refine import plain_masks, refined_masks
 from engine.mono.sources import Source
 from engine.separation.hints import Hint, ruled_out
 from engine.separation.method import RATE, Estimate, Guidance
 from engine.separation.settings import SeparationSettings
-from engine.svf.observation import power_density
 from engine.voices.bandwidth import bandwidth_of
 
 _ABSENT = np.float32(1e-8)
@@ -33,21 +32,21 @@ class _Scene:
 
     sources: tuple[Source, ...]
     talkers: int  # a source after theirs is the background
-    noisy: bool  # whether the background is a learned noise
     iterations: int
 
 
 def fit(samples: Floats, settings: SeparationSettings, guidance: Guidance) -> Iterator[Estimate]:
     """Separate the voices, then everything else if there is room for it, then the noise."""
     spectrum, voices, noise = STFT.forward(samples), guidance.voices, guidance.noise
-    bands = bands_below(min([bandwidth_of(_power(spectrum)), *(voice.bandwidth for voice in voices)]))
+    heard = bandwidth_of(np.square(np.abs(spectrum)).mean(axis=0))
+    bands = bands_below(min([heard, *(voice.bandwidth for voice in voices)]))
     sources = [Source.talker(voice.dictionary, voice.seconds, bands) for voice in voices]
     if len(voices) < max(settings.talkers or 1, 1 if noise else 2):
         sources.append(Source.anybody(bands))
     talkers = min(len(sources), settings.talkers or len(sources))
     if noise:
         sources.append(Source.noise(noise.dictionary, bands))
-    scene = _Scene(tuple(sources), talkers, noise is not None, settings.iterations or ITERATIONS)
+    scene = _Scene(tuple(sources), talkers, settings.iterations or ITERATIONS)
     yield from _separate(spectrum, samples.shape[1], guidance.hints, scene)
 
 
@@ -56,8 +55,7 @@ def _follow(scene: _Scene, samples: Floats, hints: tuple[Hint, ...]) -> Iterator
 
 
 def _separate(spectrum: Spectrum, length: int, hints: tuple[Hint, ...], scene: _Scene) -> Iterator[Estimate]:
-    power = _power(spectrum)
-    magnitudes = banded(np.sqrt(power / (power.mean() + np.float32(1e-30))) + FLOOR)[: len(scene.sources[0].profile)]
+    magnitudes = band_magnitudes(spectrum, len(scene.sources[0].profile))
     allowed = _allowed(hints, scene, magnitudes.shape[1])
     gates = None if allowed is None else allowed[:, : len(magnitudes)]
     if gates is not None and scene.talkers > 1:
@@ -79,18 +77,13 @@ def _separate(spectrum: Spectrum, length: int, hints: tuple[Hint, ...], scene: _
         progress, rendering = _EXPLAINING * iteration / scene.iterations, functools.partial(render_plain, parts)
         estimate = Estimate("Fitting the dictionaries", progress, cost, scene.talkers, rendering)
         yield estimate
-    for masks in refined_masks(magnitudes, scene.sources, parts, scene.noisy):
+    for masks in refined_masks(Mixture.of(spectrum, magnitudes), scene.sources, parts):
         if masks is None:
             progress += (1 - progress) / 4
             yield replace(estimate, progress=progress)
         else:
             follow = functools.partial(_follow, scene)
             yield replace(estimate, progress=1.0, render=functools.partial(render, masks), follow=follow)
-
-
-def _power(spectrum: Spectrum) -> Floats:
-    """The channels' mean: adding their samples instead could cancel a talker."""
-    return power_density(spectrum, STFT).mean(axis=0)
 
 
 def _allowed(hints: tuple[Hint, ...], scene: _Scene, frames: int) -> Floats | None:

@@ -24,6 +24,7 @@ class Source:
     profile: Floats  # the examples' mean magnitudes, shape (bands,), with a sum of one
     sparsity: float
     knowledge: float  # -1 for anybody, 0 for a voice from a few seconds, up to 1 for one from half a minute
+    is_noise: bool = False
 
     @classmethod
     def talker(cls, dictionary: Dictionary, seconds: float, bands: int) -> "Source":
@@ -41,7 +42,8 @@ class Source:
         """A learned noise, which may also thump or knock in ways that its example did not."""
         octaves = np.log2((band_frequencies()[:bands, None] + 60) / (_BUMP_HERTZ + 60))
         bumps = np.exp(-0.5 * (octaves / _BUMP_OCTAVES) ** 2) + 1e-4
-        return cls._of(dictionary, 0, bands, _NOISE_SPARSITY, 0).with_spectra(bumps.astype(np.float32))
+        learned = replace(cls._of(dictionary, 0, bands, _NOISE_SPARSITY, 0), is_noise=True)
+        return learned.with_spectra(bumps.astype(np.float32))
 
     def with_spectra(self, magnitudes: Floats) -> "Source":
         """This source, which now also knows some frames (bands, frames)."""

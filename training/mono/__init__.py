@@ -1,1 +1,1 @@
-"""The two networks that refine the masks of the method `mono`, and the mixtures that they learn from."""
+"""The network that refines the masks of the method `mono`, and the mixtures that it learns from."""

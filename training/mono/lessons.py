@@ -7,16 +7,16 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.audio.resample import resampled
-from engine.mono.bands import BANDS, banded, bands_below, summed
-from engine.mono.dictionary import STFT, Dictionary, dictionary_steps, magnitudes_of
+from engine.mono.bands import BANDS, bands_below, summed
+from engine.mono.dictionary import STFT, Dictionary, dictionary_steps
 from engine.mono.explain import explained
-from engine.mono.features import Side, features
+from engine.mono.features import Mixture, Side, band_magnitudes, features
 from engine.mono.sources import Source
 from engine.separation.method import RATE
 from engine.steps import finish
 from training.mono.sounds import coloured, noise, reverberant, unit
 
-_LENGTH = 40_448  # 80 of the networks' frames
+_LENGTH = 40_448  # 80 of the network's frames
 _SPEEDS = (0.87, 0.93, 1.0, 1.07, 1.15)
 
 
@@ -71,7 +71,8 @@ class Teacher:
         speech = self._turn(first.speech) + self._turn(second.speech) * (not known and rng.random() < 0.15)
         source = Source.talker(first.dictionary, first.seconds, bands) if known else self._anybody(bands)
         whole = noise(_LENGTH + int(rng.uniform(0.6, 3) * RATE), self._talkers, rng)
-        dictionary = finish(dictionary_steps(unit(whole[_LENGTH:]), 0))
+        example = coloured(whole[_LENGTH:], rng, 1.5) if rng.random() < 0.2 else unit(whole[_LENGTH:])
+        dictionary = finish(dictionary_steps(example, 0))
         rest = whole[:_LENGTH] * np.float32(10 ** (-rng.triangular(-6, 3, 22) / 20))
         return _lesson(speech * (rng.random() > 0.03), rest, [source, Source.noise(dictionary, bands)], bands)
 
@@ -109,12 +110,14 @@ class Teacher:
 def _lesson(own: Floats, rest: Floats, sources: list[Source], bands: int) -> Lesson:
     scale = 1 / np.float32(np.sqrt(np.mean(np.square(own + rest))) + 1e-6)
     own, mix = own * scale, (own + rest) * scale
-    magnitudes = banded(magnitudes_of(mix)[:, ::2])[:bands]
-    parts = explained(magnitudes, sources)
-    wanted, heard = STFT.forward(np.stack([own, mix]))[..., ::2]
+    spectra = STFT.forward(np.stack([own, mix]))
+    magnitudes = band_magnitudes(spectra[1:], bands)
+    parts = explained(magnitudes[:, ::2], sources).repeat(2, axis=2)[..., : magnitudes.shape[1]]
+    sides = Side.of(sources[:1], parts[:1]), Side.of(sources[1:], parts[1:])
+    told = features(Mixture.of(spectra[1:], magnitudes), *sides)[::2]
+    wanted, heard = spectra[..., ::2]
     power = summed(np.abs(heard) ** 2) + np.float32(1e-6)
     target = summed((wanted * heard.conj()).real) / power
     remainder = (np.sum(np.abs(wanted) ** 2) - np.sum(power * target**2)) / power.sum()
     power[bands:] = 0
-    told = features(magnitudes, Side.of(sources[:1], parts[:1]), Side.of(sources[1:], parts[1:]))
     return Lesson(told.astype(np.float16), (power / (power.mean() + 1e-9)).T, target.T, max(float(remainder), 0))

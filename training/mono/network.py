@@ -1,4 +1,4 @@
-"""Train a refining network: `python -m training.mono.network DATA/speech talkers|noise`. Needs PyTorch."""
+"""Train the network of the method `mono`: `python -m training.mono.network DATA/speech`. Needs PyTorch."""
 
 import sys
 from collections.abc import Sequence
@@ -6,88 +6,99 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from torch import nn
 
 from engine.mono.bands import BANDS
 from engine.mono.features import FEATURES
 from engine.mono.network import DILATIONS, PATCH
 from training.mono.lessons import Lesson, Teacher
+from training.soap import Soap
 from training.speech_prior import RESOURCES, read_talkers
 
-LESSONS, STEPS, BATCH = 2000, 3000, 4
-_CHANNELS = 24
+LESSONS, STEPS, BATCH = 4000, 12_000, 3
+_RATE = 3e-3
+_CHANNELS, _FEW, _UNITS = 32, 4, 96
 _PLACES = BANDS // PATCH
-_SWAPPED = [0, 2, 1, 4, 3, 6, 5]  # the features as the other side sees them
+_SWAPPED = [0, 2, 1, 4, 3, 5, 6, 7, 8, 9, 11, 10, 12]  # the features as the other talker sees them
+
+Weights = dict[str, torch.Tensor]  # the fields of `engine.mono.network.Network`
 
 
-class Network(nn.Module):
-    """The twin of `engine.mono.network.Network`, which says what the parts are for."""
+def first_weights() -> Weights:
+    """Random weights under which the network leaves the dictionaries' masks as they are."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.inlet = nn.Linear(PATCH * FEATURES, _CHANNELS)
-        self.places = nn.Parameter(torch.zeros(_PLACES, _CHANNELS))
-        self.layers = nn.ModuleList(
-            nn.Conv2d(_CHANNELS, _CHANNELS, 3, padding=(step, 1), dilation=(step, 1)) for step in DILATIONS
-        )
-        self.mixers = nn.Parameter(0.02 * torch.randn(len(DILATIONS), _PLACES, _PLACES))
-        self.outlet = nn.Linear(_CHANNELS, PATCH)
-        nn.init.zeros_(self.outlet.weight)
+    def random(*shape: int, gain: float = 1.0) -> torch.Tensor:
+        return torch.randn(shape) * gain / shape[-2] ** 0.5
 
-    def forward(self, told: torch.Tensor) -> torch.Tensor:
-        """Features (lessons, frames, bands, features) give the first side's log-odds (lessons, frames, bands)."""
-        state = self.inlet(told.reshape(*told.shape[:2], _PLACES, -1)) + self.places
-        for layer, mixer in zip(self.layers, self.mixers, strict=True):
-            found = layer(state.permute(0, 3, 1, 2)).permute(0, 2, 3, 1).relu()
-            state = state + found + mixer @ found
-        return self.outlet(state).flatten(2) + 2 * (told[..., 1] - told[..., 2])
-
-    def save(self, path: Path) -> None:
-        np.savez_compressed(
-            path,
-            inlet=self.inlet.weight.detach().numpy().T,
-            places=(self.places + self.inlet.bias).detach().numpy(),
-            layers=np.array([layer.weight.detach().permute(2, 3, 1, 0).numpy() for layer in self.layers]),
-            biases=np.array([layer.bias.detach().numpy() for layer in self.layers]),
-            mixers=self.mixers.detach().numpy(),
-            outlet=self.outlet.weight.detach().numpy().T,
-            offsets=self.outlet.bias.detach().numpy(),
-        )
+    depth, overviews = len(DILATIONS), len(DILATIONS) // 2
+    return {
+        "inlet": random(PATCH * FEATURES, _CHANNELS),
+        "places": torch.zeros(_PLACES, _CHANNELS),
+        "layers": random(depth, 3, 3 * _CHANNELS, _CHANNELS, gain=0.35),
+        "biases": torch.zeros(depth, _CHANNELS),
+        "narrow": random(overviews, _CHANNELS, _FEW),
+        "gather": random(overviews, _PLACES * _FEW, _UNITS),
+        "scatter": random(overviews, _UNITS, _PLACES * _FEW, gain=0.3),
+        "widen": random(overviews, _FEW, _CHANNELS, gain=0.5),
+        "outlet": torch.zeros(_CHANNELS, PATCH),
+    }
 
 
-def train(lessons: Sequence[Lesson], steps: int, either_side: bool) -> Network:
-    """Minimise the log of the error's energy, and a little that of a compressed error, which guards the quiet bands."""
+def log_odds(weights: Weights, told: torch.Tensor) -> torch.Tensor:
+    """The twin of `Network.log_odds`, for features (lessons, frames, bands, features) of any precision."""
+    w = {name: values.to(told.dtype) for name, values in weights.items()}
+    state = told.unflatten(2, (_PLACES, PATCH)).flatten(3) @ w["inlet"] + w["places"]
+    for depth, step in enumerate(DILATIONS):
+        if depth % 2:
+            units = (state @ w["narrow"][depth // 2]).flatten(2) @ w["gather"][depth // 2]
+            overview = units.relu() @ w["scatter"][depth // 2]
+            state = state + overview.unflatten(2, (_PLACES, _FEW)) @ w["widen"][depth // 2]
+        taps = w["layers"][depth].unflatten(1, (3, _CHANNELS)).permute(3, 2, 0, 1)
+        found = torch.conv2d(state.permute(0, 3, 1, 2), taps, w["biases"][depth], 1, (step, 1), (step, 1))
+        state = state + found.relu_().permute(0, 2, 3, 1)
+    return (state @ w["outlet"]).flatten(2).float() + 2 * (told[..., 1] - told[..., 2]).float()
+
+
+def errors(weights: Weights, batch: Sequence[Lesson], rng: np.random.Generator) -> tuple[torch.Tensor, torch.Tensor]:
+    """Each lesson's log of the error's energy, and that of a compressed error, which guards the quiet bands."""
+    told = torch.empty(len(batch), *batch[0].features.shape, dtype=torch.bfloat16)
+    power, target = (torch.tensor(np.array([getattr(one, name) for one in batch])) for name in ("power", "target"))
+    for index, lesson in enumerate(batch):
+        told[index] = torch.from_numpy(lesson.features)
+        told[index, ..., 0] += rng.normal(0, 0.25) * (power[index] > 0)
+        if not lesson.features[0, 0, -1] and rng.random() < 0.5:
+            told[index], target[index] = told[index][..., _SWAPPED], 1 - target[index]
+    masks, compressed = log_odds(weights, told).sigmoid(), (power + 1e-20) ** 0.35
+    loud = (power * (masks - target) ** 2).mean((1, 2)) + torch.tensor([one.remainder for one in batch])
+    faint = (compressed * (masks - target.clamp(0, 1)) ** 2).mean((1, 2)) / compressed.mean((1, 2))
+    return (loud + 0.01).log(), (faint + 0.02).log()
+
+
+def train(lessons: Sequence[Lesson], steps: int, path: Path) -> Weights:
+    """Train from random weights, and save them to `path` now and then."""
     torch.manual_seed(0)
-    rng, network, recent = np.random.default_rng(0), Network(), []
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, betas=(0.9, 0.98))
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, steps, pct_start=0.05, cycle_momentum=False)
+    rng, recent = np.random.default_rng(0), []
+    weights = {name: values.requires_grad_() for name, values in first_weights().items()}
+    optimiser = Soap(weights.values(), decay=0.05)
+    order = np.concatenate([rng.permutation(len(lessons)) for _ in range(steps * BATCH // len(lessons) + 1)])
     for step in range(1, steps + 1):
-        batch = [vars(lessons[index]).values() for index in rng.choice(len(lessons), BATCH)]
-        told, power, target, remainder = (torch.tensor(np.array(part, np.float32)) for part in zip(*batch, strict=True))
-        if either_side:
-            told[::2], target[::2] = told[::2][..., _SWAPPED], 1 - target[::2]
-        told[..., 0] += 0.25 * torch.randn(BATCH, 1, 1) * (power > 0)
-        masks, compressed = network(told).sigmoid(), power**0.35
-        error = ((power * (masks - target) ** 2).mean((1, 2)) + remainder + 0.01).log().mean()
-        faint = (compressed * (masks - target.clamp(0, 1)) ** 2).mean((1, 2)) / (compressed.mean((1, 2)) + 1e-6)
-        optimiser.zero_grad()
-        (error + 0.3 * (faint + 0.02).log().mean()).backward()
-        nn.utils.clip_grad_norm_(network.parameters(), 1)
-        optimiser.step()
-        schedule.step()
-        recent.append(error.item())
-        if step % 500 == 0:
+        loud, faint = errors(weights, [lessons[index] for index in order[(step - 1) * BATCH : step * BATCH]], rng)
+        (loud + 0.3 * faint).mean().backward()
+        torch.nn.utils.clip_grad_norm_(weights.values(), 1)
+        optimiser.step(_RATE * min(step / 50, 1, 1.5 * (1.005 - step / steps)))
+        recent.append(loud.mean().item())
+        if step % 500 == 0 or step == steps:
             print(f"step {step}: error {10 / np.log(10) * np.mean(recent[-500:]):.2f} dB", flush=True)
-    return network
+            np.savez_compressed(path, **{name: values.detach().half().numpy() for name, values in weights.items()})
+    return weights
 
 
-def main(folder: Path, task: str) -> None:
+def main(folder: Path) -> None:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     teacher = Teacher(read_talkers(folder), seed=1)
-    make = {"talkers": teacher.talker_lesson, "noise": teacher.noise_lesson}[task]
-    train([make() for _ in range(LESSONS)], STEPS, task == "talkers").save(RESOURCES / f"mono_{task}.npz")
+    lessons = [teacher.noise_lesson() if index % 2 else teacher.talker_lesson() for index in range(LESSONS)]
+    train(lessons, STEPS, RESOURCES / "mono_network.npz")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2])
+    main(Path(sys.argv[1]))

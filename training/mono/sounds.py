@@ -1,4 +1,4 @@
-"""Random noises, rooms and microphones. No recorded noise is used, so every real one is new to the networks."""
+"""Random noises, rooms and microphones. No recorded noise is used, so every real one is new to the network."""
 
 import numpy as np
 import scipy.fft
