@@ -11,7 +11,7 @@ from engine.separation.hints import Hint, ruled_out
 from engine.separation.method import RATE, Direction, Estimate, Guidance
 from engine.separation.settings import SeparationSettings
 from engine.svf.location import Location, expect, maximise
-from engine.svf.observation import Observation
+from engine.svf.observation import Masking, Observation
 from engine.svf.start import first_location
 from engine.voices.voice import Voice
 
@@ -65,7 +65,7 @@ def iterate(
             iteration / iterations,
             (found.cost + spectral_cost) / observation.power.size,
             talkers,
-            functools.partial(observation.masked, found.masks),
+            Masking(observation, found.masks),
             tuple(Direction(float(delay) * 1000 / RATE) for delay in location.delays),
             follow=follow if iteration == iterations else None,
         )

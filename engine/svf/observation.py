@@ -38,9 +38,17 @@ class Observation:
         """Each bin's angular frequency, in radians per sample."""
         return np.linspace(0, np.pi, self.stft.bins, dtype=np.float32)
 
-    def masked(self, masks: Floats) -> Floats:
-        """Eq. 19 on both channels: masks (talkers, bins, frames) give tracks (talkers, channels, samples)."""
-        return self.stft.inverse(masks[:, None] * self.spectrum, self.length)
+
+@dataclass(frozen=True)
+class Masking:
+    """Eq. 19 on both channels. Calling it gives the tracks, shape (talkers, channels, samples)."""
+
+    observation: Observation
+    masks: Floats  # shape (talkers, bins, frames)
+
+    def __call__(self) -> Floats:
+        observation = self.observation
+        return observation.stft.inverse(self.masks[:, None] * observation.spectrum, observation.length)
 
 
 def power_density(spectrum: Spectrum, stft: Stft) -> Floats:

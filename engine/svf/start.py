@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Doubles, Floats
 from engine.separation.method import RATE, Guidance
 from engine.svf.location import Location, expect, maximise
-from engine.svf.observation import Observation
+from engine.svf.observation import Masking, Observation
 from engine.voices.match import match_voices
 from engine.voices.voice import Voice
 
@@ -30,7 +30,7 @@ def first_location(
         location = maximise(found.moments, location)
     if guidance.markers:
         return location
-    known = match_voices(observation.masked(found.masks), voices) if voices else []
+    known = match_voices(Masking(observation, found.masks)(), voices) if voices else []
     return location.ordered(known + [talker for talker in np.argsort(location.delays) if talker not in known])
 
 
