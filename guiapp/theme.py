@@ -8,14 +8,8 @@ from PyQt6.QtWidgets import QApplication
 
 THEMES = ("system", "light", "dark")
 
-_TALKERS = (
-    "#0072b2",
-    "#e69f00",
-    "#009e73",
-    "#cc79a7",
-    "#56b4e9",
-    "#d55e00",
-)  # Okabe and Ito's, safe for colour blindness
+# Okabe and Ito's, which are safe for colour blindness.
+_TALKERS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
 
 
 @dataclass(frozen=True)
@@ -64,11 +58,15 @@ QScrollBar::handle:vertical {{ min-width: 0; min-height: 24px; }}
 QScrollBar::handle:hover {{ background: {muted}; }}
 QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
+QCheckBox::indicator:unchecked {{ border: 1px solid {thumb}; border-radius: 2px; width: 12px; height: 12px; }}
+QCheckBox::indicator:unchecked:enabled {{ border-color: {muted}; background: {surface}; }}
+QCheckBox::indicator:unchecked:focus {{ border-color: {accent}; }}
 QStatusBar {{ border-top: 1px solid {grid}; }}
 QStatusBar::item {{ border: none; }}
 QSplitter::handle {{ background: {grid}; }}
 QProgressBar {{ border: none; border-radius: 3px; background: {grid}; text-align: center; }}
 QProgressBar::chunk {{ border-radius: 3px; background: {accent}; }}
+QMenu {{ border: 1px solid {thumb}; }}
 QToolTip {{ background: {surface}; color: {text}; border: 1px solid {grid}; padding: 4px; }}
 """
 

@@ -21,6 +21,7 @@ class Listening(QObject):
     """
 
     changed = pyqtSignal()
+    switched = pyqtSignal(str)  # to the track with this key
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -50,6 +51,7 @@ class Listening(QObject):
         """Hear one track alone, from the same position."""
         self._faders = {other: replace(fader, solo=False) for other, fader in self._faders.items()}
         self.adjust(key, solo=key != MIXTURE or bool(self._adjusted_family()))
+        self.switched.emit(key)
 
     def listen(self, key: str) -> None:
         """Play one track alone, from a place where it has sound."""

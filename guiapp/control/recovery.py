@@ -5,8 +5,9 @@ The small one holds the latest choices around a stand-in for the recording.
 """
 
 import functools
-import secrets
 import shutil
+import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -65,13 +66,14 @@ class Recovery(QObject):
                 found.append(leftover) if whole else leftover.discard()
         return found
 
-    def recover(self, leftover: Leftover) -> None:
+    def recover(self, leftover: Leftover, then: Callable[[], object]) -> None:
         """Open leftover work. Its folder becomes this window's, so that it is never without a copy."""
 
         def take(unpacked: Unpacked) -> None:
             self._files.adopt(unpacked)
             self._own = leftover
             self._document.mark_unsaved()
+            then()
 
         self._files.opening.start(f"Recovering {leftover.name}", functools.partial(_recovering, leftover), take)
 
@@ -95,9 +97,9 @@ class Recovery(QObject):
             return
         project = _within_bounds(self._files.project())
         if not self._own:
-            folder = _home() / secrets.token_hex(6)
             with writing("The copy for recovery after a crash"):
-                folder.mkdir(parents=True)
+                _home().mkdir(parents=True, exist_ok=True)
+                folder = Path(tempfile.mkdtemp(dir=_home()))
                 (folder / _NAME).write_text(project.recording.name, "utf-8", "replace")
             self._own = Leftover(folder, project.recording.name, _locked(folder) or QLockFile(""))
         held = (project.references, project.subject, [run.view["number"] for run in project.runs])

@@ -46,7 +46,7 @@ class Document(QObject):
         self.undo_stack = QUndoStack(self)
         self.undo_stack.indexChanged.connect(self.work_changed)
         self._shown: list[int] = []  # the numbers of all runs, the most recently shown last
-        self._heard: Run | None = None  # whose tracks are up: the shown run, once it has some
+        self.sounding: Run | None = None  # whose tracks are up: the shown run, once it has some
         self._extras: tuple[Track, ...] = ()
         self._unsaved = False
         self.revision = 0  # counts the changes to the work
@@ -63,7 +63,7 @@ class Document(QObject):
         self.recording, self.references, self.path = recording, references, None
         self.choices = choices or self.choices.for_another_recording()
         self.runs = {run.number: run for run in sorted(runs, key=lambda run: run.number)}
-        self._shown, self._heard, self._extras, self._unsaved = [run.number for run in runs], None, (), False
+        self._shown, self.sounding, self._extras, self._unsaved = [run.number for run in runs], None, (), False
         self._update_tracks()
         self.undo_stack.clear()
         self.timeline.reset(recording.sound.seconds)
@@ -152,8 +152,13 @@ class Document(QObject):
 
     @property
     def rival(self) -> Run | None:
-        """The run that was shown before: the B of A/B."""
+        """The run that was shown before, to which A/B switches."""
         return self.runs[self._shown[-2]] if len(self._shown) > 1 else None
+
+    def letter(self, run: Run) -> str:
+        """A for the earlier of the two runs that are being compared, and B for the later."""
+        numbers = sorted(self._shown[-2:])
+        return "AB"[numbers.index(run.number)] if len(numbers) > 1 and run.number in numbers else ""
 
     @property
     def history(self) -> list[Run]:
@@ -184,7 +189,7 @@ class Document(QObject):
 
     def remove_run(self, number: int) -> None:
         self._forget(number)
-        self._heard = None
+        self.sounding = None
         self._announce_runs()
 
     def _forget(self, number: int) -> None:
@@ -208,12 +213,12 @@ class Document(QObject):
         self.listen_requested.emit(key)
 
     def _update_tracks(self) -> None:
-        heard = self.run if self.run and self.run.sounds else self._heard
-        if (heard and heard.number) != (self._heard and self._heard.number):
+        sounding = self.run if self.run and self.run.sounds else self.sounding
+        if (sounding and sounding.number) != (self.sounding and self.sounding.number):
             self._extras = ()
-        self._heard = heard
+        self.sounding = sounding
         mixture = [Track(MIXTURE, "Mixture", self.recording.sound, family=MIXTURE)] if self.recording else []
-        tracks = (*mixture, *(self._tracks_of(heard) if heard else ()), *self._extras)
+        tracks = (*mixture, *(self._tracks_of(sounding) if sounding else ()), *self._extras)
         if tracks != self.tracks:
             self.tracks = tracks
             self.tracks_changed.emit()

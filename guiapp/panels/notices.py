@@ -68,7 +68,8 @@ class Notices(QWidget):
         self._column = column(self.latest, spacing=1)
         self.setLayout(self._column)
 
-    def offer(self, text: str, answers: Answers) -> None:
+    def offer(self, text: str, answers: Answers) -> Notice:
         self.offers.append(Notice())
         self._column.addWidget(self.offers[-1])
         self.offers[-1].say(text, answers)
+        return self.offers[-1]

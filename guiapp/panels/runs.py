@@ -52,7 +52,7 @@ class RunsPanel(QWidget):
             item.setText(f"{run.number}. {summary(run)}\n{figures(run)}")
             item.setToolTip(plain(f"{_all_settings(run)}\n\n{figures(run)}"))
             item.setData(_NUMBER, run.number)
-            item.setData(_LETTER, {document.run: "A", document.rival: "B"}.get(run, "") if document.rival else "")
+            item.setData(_LETTER, document.letter(run))
             if run is document.run:
                 self.list.setCurrentItem(item)
         self.list.blockSignals(False)

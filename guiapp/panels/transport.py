@@ -78,7 +78,7 @@ class Transport(QWidget):
         if pointer := timeline.pointer:
             parts.append(self._time(pointer.seconds))
             parts += [] if pointer.hertz is None else [f"{pointer.hertz:,.0f} Hz"]
-            parts += [] if pointer.decibels is None else [f"{max(pointer.decibels, -200):.0f} dB".replace("-", "−")]
+            parts += [] if pointer.decibels is None else [_level(pointer.decibels)]
         if (selection := timeline.selection) and pointer:
             parts.append(f"{selection[1] - selection[0]:.3f} s selected")
         elif selection:
@@ -123,4 +123,9 @@ class Transport(QWidget):
         found = counted(len(run.identities), "talker") if run.identities else "the model"
         ending = "stopped after" if run.state == "stopped" else "in"
         advice = f". Keys 0 to {min(len(document.tracks) - 1, 9)} switch tracks" if len(document.runs) == 1 else ""
-        return f"Run {run.number}: {found}, {ending} {duration(run.seconds)}{advice}"
+        letter = f" ({document.letter(run)})" if document.rival else ""
+        return f"Run {run.number}{letter}: {found}, {ending} {duration(run.seconds)}{advice}"
+
+
+def _level(decibels: float) -> str:
+    return f"{decibels:.0f} dB".replace("-", "−") if decibels > -300 else "silence"

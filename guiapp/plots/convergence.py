@@ -38,7 +38,7 @@ class ConvergencePlot(Plot):
         for item in (*self.curves, self._tip):
             self.addItem(item)
         self.disableAutoRange()
-        self.setToolTip("What the fit minimises. Solid: this run. Dashed: run B. Faint: earlier runs.")
+        self.setToolTip("What the fit minimises. Solid: this run. Dashed: the other run of A/B. Faint: earlier.")
         document.run_changed.connect(self.invalidate)
         self.plotItem.vb.sigResized.connect(self.invalidate)
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QObject
 
 from engine.errors import OneMicrophoneError, TalkapartError, explained
+from guiapp.asking import ask
 from guiapp.faults import log_fault
 from guiapp.panels.notices import Answers
 from guiapp.sound.takes import discard_take, unsaved_takes
@@ -30,17 +32,31 @@ class Advice(QObject):
 
     def offer_leftovers(self) -> None:
         """Offer back what a crash, or closing in the middle of a recording, has left unsaved."""
-        window, commands = self._window, self._window.file_commands
-        for leftover in window.recovery.leftovers():
-            recover = functools.partial(commands.guard, functools.partial(window.recovery.recover, leftover))
+        recovery, commands = self._window.recovery, self._window.file_commands
+        takes = {take.name: take for take in unsaved_takes()}
+        for leftover in recovery.leftovers():
+            forget_take = functools.partial(discard_take, takes.pop(leftover.name, None))  # the work holds its sound
+            recover = functools.partial(commands.guard, functools.partial(recovery.recover, leftover, forget_take))
             text = f"Talkapart ended before your work on {leftover.name} was saved."
-            window.notices.offer(text, {"Recover": recover, "Delete": leftover.discard})
-        for take in unsaved_takes():
-            answers: Answers = {
-                "Open": functools.partial(commands.open_paths, [take]),
-                "Delete": functools.partial(discard_take, take),
-            }
-            window.notices.offer(f"{take.stem} has not been saved.", answers)
+            self._offer(text, {"Recover": recover}, leftover.discard, forget_take)
+        for take in takes.values():
+            opening = functools.partial(commands.open_paths, [take])
+            self._offer(f"{take.stem} has not been saved.", {"Open": opening}, functools.partial(discard_take, take))
+
+    def _offer(self, text: str, answers: Answers, *deletions: Callable[[], object]) -> None:
+        def delete() -> None:
+            for deletion in deletions:
+                deletion()
+
+        def confirm() -> None:
+            ask(
+                self._window,
+                "Delete it for good? There is no other copy.",
+                text,
+                {"Delete": delete, "Keep": notice.show},
+            )
+
+        notice = self._window.notices.offer(text, {**answers, "Delete…": confirm})
 
     def _introduce(self) -> None:
         """Say what is special about a recording that has just been opened."""

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PyQt6.QtCore import QObject, QTimer
+from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 from PyQt6.QtGui import QGuiApplication, QKeySequence
 from PyQt6.QtWidgets import QWidget
 
@@ -28,6 +28,8 @@ _UNEXPORTED = ("mixture", "subject", "part")  # families of tracks: inputs, and 
 
 class FileCommands(QObject):
     """Dialogs are imported when they are first opened, which keeps the launch short."""
+
+    recording_began = pyqtSignal()
 
     def __init__(self, window: QWidget, document: Document, files: Files, fitter: Fitter) -> None:
         super().__init__(window)
@@ -104,6 +106,7 @@ class FileCommands(QObject):
     def _record(self) -> None:
         from guiapp.dialogs.record import RecordDialog
 
+        self.recording_began.emit()
         dialog = RecordDialog(self._window)
         dialog.recorded.connect(self._files.open)
         dialog.open()

@@ -72,11 +72,10 @@ class Layout:
         self._pages.setCurrentIndex(1)
         for dock in self.docks:
             dock.toggleViewAction().setEnabled(True)  # type: ignore[union-attr]
-        if not self._window.restoreState(QSettings().value("window/docks", b"")):
-            for dock in self.docks:
-                dock.show()
-            widths = [244, max(round(0.29 * self._window.width()), 360)]
-            self._window.resizeDocks(self.docks, widths, Qt.Orientation.Horizontal)
+            dock.show()
+        widths = [244, max(round(0.29 * self._window.width()), 360)]
+        self._window.resizeDocks(self.docks, widths, Qt.Orientation.Horizontal)
+        self._window.restoreState(QSettings().value("window/docks", b""))
         for key, splitter in self._splitters.items():
             splitter.restoreState(QSettings().value(key, b""))
 
@@ -90,7 +89,7 @@ class Layout:
 
     def _dock(self, title: str, content: QWidget, side: Qt.DockWidgetArea) -> QDockWidget:
         dock = QDockWidget(title)
-        dock.setObjectName(title)
+        dock.setObjectName(side.name)
         dock.setWidget(content)
         dock.setTitleBarWidget(QWidget())
         dock.toggleViewAction().setEnabled(False)  # type: ignore[union-attr]

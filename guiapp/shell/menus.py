@@ -11,9 +11,8 @@ from PyQt6.QtCore import QPoint, QSettings, Qt
 from PyQt6.QtGui import QAction, QActionGroup, QKeySequence
 from PyQt6.QtWidgets import QGraphicsView, QMenu
 
-from engine.version import __version__
-from guiapp.asking import ask
 from guiapp.plots.saving import ask_to_save_picture
+from guiapp.shell.help import show_about, show_keys
 from guiapp.theme import THEMES, apply_theme
 from guiapp.tracks.spectrogram import Spectrogram
 from guiapp.widgets import action
@@ -23,22 +22,6 @@ if TYPE_CHECKING:
     from guiapp.shell.window import MainWindow
 
 THEME_SETTING = "window/theme"
-
-_KEYS = """Space: play or pause.  L: loop.  Home: go to the start.
-0: hear the mixture.  1 to 9: hear that track alone.
-A: switch between the last two runs.
-
-Click a track to move the playhead, and drag to select.
-Arrows: move the playhead, with Shift to select.
-Ctrl+wheel: zoom.  Shift+wheel: scroll.  F: fit to view.
-
-Ctrl+R: run.  Esc: stop.  P: pause.  Full stop: one iteration.
-B, X, T: paint a hint by brush, box or time.  E: erase.  V: select.
-R: record.  D: display settings."""
-_ABOUT = """It pulls overlapping voices apart and shows how speech is built, after the composite autoregressive system \
-of Kameoka and Kashino and the sparse vector factorization of Araki and Nakatani.
-
-Free software under the GNU General Public License, version 3 or later."""
 
 
 def add_menus(window: MainWindow) -> None:
@@ -77,8 +60,8 @@ def add_menus(window: MainWindow) -> None:
         ],
         "&View": [[*tools.zooms], [tools.display_action, _theme_menu(window)], docks],
         "&Help": [
-            [action(window, "&Keys and mouse", lambda: ask(window, "Keys and mouse", _KEYS, {"OK": None}), "F1")],
-            [action(window, "&About", lambda: ask(window, f"Talkapart {__version__}", _ABOUT, {"OK": None}))],
+            [action(window, "&Keys and mouse", lambda: show_keys(window), "F1")],
+            [action(window, "&About", lambda: show_about(window))],
         ],
     }
     for title, groups in menus.items():

@@ -53,7 +53,9 @@ class MainWindow(QMainWindow):
                 (commands.example, "Three people talk at once.\nHear them one by one."),
                 (commands.open, "Any sound or video file,\nof any length."),
                 (commands.record, "Best with two\nmicrophones."),
-            ]
+            ],
+            self.files.recent,
+            commands.open_paths,
         )
         self._may_close = False
         self._tabbed_to: QWidget | None = self.welcome.cards[0]
@@ -75,6 +77,7 @@ class MainWindow(QMainWindow):
 
         document.recording_changed.connect(self._show_recording)
         document.work_changed.connect(self._show_title)
+        commands.recording_began.connect(self.listening.player.pause)
         self._show_title()
 
     def show_voices(self) -> None:

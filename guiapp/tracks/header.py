@@ -122,7 +122,7 @@ class Header(QWidget):
         self.update()
 
     def _show_score(self) -> None:
-        run, talker, recording = self._document.run, self._track.talker, self._document.recording
+        run, talker, recording = self._document.sounding, self._track.talker, self._document.recording
         if recording and self._track.key == MIXTURE:
             self.score.set_text(_format(recording))
             return

@@ -31,6 +31,7 @@ class Painting(QObject):
         self.stroke: Hint | None = None
         self._document = document
         document.choices_changed.connect(self.changed)
+        document.runs_changed.connect(self.changed)
 
     @property
     def hints(self) -> tuple[Hint, ...]:
@@ -38,6 +39,12 @@ class Painting(QObject):
         choices = self._document.choices
         hints = choices.guidance.hints if choices.task == "separate" else ()
         return (*hints, self.stroke) if self.stroke else hints
+
+    @property
+    def opacity(self) -> float:
+        """Hints fade while the run that is shown was made without them."""
+        run = self._document.run
+        return 1 if self.stroke or not run or run.choices.guidance.hints == self.hints else 0.45
 
     def take_up(self, tool: Tool) -> None:
         self.tool, self.stroke = tool, None
@@ -73,9 +80,10 @@ def marked(marks: Marks, hint: Hint, rect_of: Callable[[Box], QRect]) -> Marks:
     return covered
 
 
-def draw_marks(painter: QPainter, marks: Marks) -> None:
+def draw_marks(painter: QPainter, marks: Marks, opacity: float) -> None:
     """Outlined in the talker's colour: tinted where they speak, and hatched where they do not."""
     painter.save()
+    painter.setOpacity(opacity)
     for (kind, talker), region in marks.items():
         colour, inner = talker_colour(talker), _shrunk(region)
         fill = QBrush(faded(colour, 0.45)) if kind == "is" else QBrush(colour.lighter(130), Qt.BrushStyle.BDiagPattern)

@@ -28,7 +28,7 @@ class Spectrogram(Strip):
         self._display, self._painting = display, painting
         self._trail: list[QPointF] = []  # of the stroke under way
         self._marks: tuple[object, tuple[Hint, ...], Marks] = (None, (), {})  # for a view, of some hints
-        self._hints = painting.hints
+        self._hints = painting.hints, painting.opacity
         painting.changed.connect(self._note_hints)
         display.changed.connect(self.update)
 
@@ -76,7 +76,7 @@ class Spectrogram(Strip):
             self.draw_picture(painter, self.picture)
         self._blank_the_rest(painter)
         if self._painting.hints:
-            draw_marks(painter, self._current_marks())
+            draw_marks(painter, self._current_marks(), self._painting.opacity)
         self._draw_axis(painter)
 
     def playhead_colour(self) -> QColor:
@@ -124,8 +124,8 @@ class Spectrogram(Strip):
         return (QRectF(*corners) & self.area).toAlignedRect()
 
     def _note_hints(self) -> None:
-        if self._painting.hints != self._hints:
-            self._hints = self._painting.hints
+        if (hints := (self._painting.hints, self._painting.opacity)) != self._hints:
+            self._hints = hints
             self.update()
 
     # Painting

@@ -71,6 +71,12 @@ class Tools(QWidget):
             signal.connect(self._follow)
         self._follow()
 
+    def choose(self, talker: int) -> None:
+        """Make the next stroke about this talker."""
+        if (index := self.talker.findData(talker)) >= 0:
+            self.talker.setCurrentIndex(index)
+            self._note_meaning()
+
     def _take_up(self, tool: Tool, _: bool) -> None:
         self._painting.take_up(tool)
 

@@ -1,6 +1,5 @@
 """All strips, one above the other, kept in step with the document."""
 
-import functools
 import math
 
 from PyQt6.QtCore import QEvent, QObject, Qt, QTimer
@@ -74,7 +73,7 @@ class TracksView(QWidget):
         document.recording_changed.connect(self._start_afresh)
         document.tracks_changed.connect(self._follow_tracks)
         document.runs_changed.connect(self._follow_runs)
-        document.listen_requested.connect(lambda key: QTimer.singleShot(0, functools.partial(self._reveal, key)))
+        listening.switched.connect(self._turn_to, Qt.ConnectionType.QueuedConnection)  # once a new lane has its place
         self._timeline.visible_changed.connect(self._follow_view)
         self.display.changed.connect(self._follow_display)
 
@@ -161,9 +160,11 @@ class TracksView(QWidget):
         spectrogram.installEventFilter(self)
         return Lane(Header(track, self._document, self._listening), spectrogram)
 
-    def _reveal(self, key: str) -> None:
-        if key in self.lanes:
-            self._area.ensureWidgetVisible(self.lanes[key], 0, 0)
+    def _turn_to(self, key: str) -> None:
+        if lane := self.lanes.get(key):
+            self._area.ensureWidgetVisible(lane, 0, 0)
+            if lane.spectrogram.track.talker is not None:
+                self.tools.choose(lane.spectrogram.track.talker)
 
     def _follow_runs(self) -> None:
         run = self._document.run

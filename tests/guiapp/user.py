@@ -30,7 +30,8 @@ class User:
 
     def leave(self):
         """Close the window, whatever it asks."""
-        window = self.window
+        if not (window := self.window):
+            return
         self.until(lambda: not window.files.saving.busy)
         for question in self.dialogs():
             question.reject()
@@ -38,7 +39,7 @@ class User:
             self.answer("Discard")
         assert not window.isVisible()
         sip.delete(window)
-        vars(self).clear()
+        self.window = self.document = None
 
     # Waiting
 
@@ -48,7 +49,7 @@ class User:
         time.sleep(seconds)
 
     def until(self, condition):
-        deadline = time.monotonic() + int(__import__("os").environ.get("PAT", 180))  # the first fit may have to compile
+        deadline = time.monotonic() + PATIENCE
         while not (outcome := condition()):
             assert time.monotonic() < deadline, "waited in vain"
             self.breathe(0.003)

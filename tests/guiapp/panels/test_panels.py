@@ -60,8 +60,8 @@ def test_only_what_the_method_reads_is_shown(form):
 
 
 def test_keys_keep_their_meaning_beside_a_field(working):
-    working.window.settings.forms["separate"].fields["talkers"].setFocus()
-    working.press("L", "2", "Return")
+    working.window.settings.presets.setFocus()
+    working.press("Tab", "L", "2", "Return")
     assert (working.window.listening.looping, working.document.choices.separation.talkers) == (True, 2)
 
 
@@ -75,7 +75,7 @@ def test_everything_fits_a_small_screen_and_is_reached_by_tab(working, task):
     assert window.minimumSizeHint().width() <= 1280
     assert window.minimumSizeHint().height() <= 660
     for _ in range(150):
-        QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+        working.press("Tab")
         reached.add(QApplication.focusWidget())
     fields = [each for each in window.findChildren((NumberField, QComboBox)) if each.isVisible() and each.isEnabled()]
     assert reached >= {window.tracks, window.runs.list, window.settings.tasks, *fields}

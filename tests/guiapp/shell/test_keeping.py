@@ -16,6 +16,16 @@ def save_as(user, path):
     user.settle()
 
 
+def left_behind(mix, monkeypatch):
+    """A take whose process has ended."""
+    monkeypatch.setattr("guiapp.sound.takes._held", held := {})
+    take = Take(16_000, 2)
+    take.append(mix[:, 48_000:64_000].T)
+    take.close()
+    held.pop(take.path).unlock()
+    return take.path
+
+
 def do_some_work(user):
     user.type(user.window.tracks.lanes["talker1"].header.name, "Änna")
     user.set("seed", 3)
@@ -152,18 +162,29 @@ def test_work_is_recovered_after_a_crash(working, launch, monkeypatch):
 
 
 def test_an_unsaved_take_is_offered_back_and_kept_until_it_is_saved(launch, stand_in, mix, tmp_path, monkeypatch):
-    monkeypatch.setattr("guiapp.sound.takes._held", held := {})
-    take = Take(16_000, 2)
-    take.append(mix[:, 48_000:64_000].T)
-    take.close()
-    held.pop(take.path).unlock()
+    take = left_behind(mix, monkeypatch)
     user = launch()
     user.click("Open", user.window.notices)
     user.settle()
     assert user.window.isWindowModified()
-    assert take.path.exists()
+    assert take.exists()
     save_as(user, tmp_path / "take")
-    assert not take.path.exists()
+    assert not take.exists()
+
+
+def test_a_take_is_deleted_only_after_a_question(launch, mix, monkeypatch):
+    take = left_behind(mix, monkeypatch)
+    user = launch()
+    for answer, kept in (("Keep", True), ("Delete", False)):
+        user.click("Delete…")
+        user.answer(answer)
+        assert take.exists() == kept
+
+
+def test_recording_pauses_the_player(loopback, working):
+    working.press("L", "Space", "R")
+    assert working.dialogs(QDialog)
+    assert not working.window.listening.player.playing
 
 
 def test_tracks_are_exported_under_their_names(working, short):
