@@ -2,6 +2,7 @@
 
 import io
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -33,14 +34,20 @@ def load_voice(path: str | os.PathLike[str]) -> Voice:
         return _voice_in(archive)
 
 
-def voice_steps(path: str | os.PathLike[str]) -> Work[Voice]:
-    """The voice in a voice file, or one learned from an audio file and named after it."""
+def voice_steps(path: str | os.PathLike[str], tell: Callable[[str], object] | None = None) -> Work[Voice]:
+    """The voice in a voice file, or one learned from an audio file and named after it.
+
+    `tell` gets what the user should know about an audio file, such as that it is cut short.
+    """
     from engine.audio.decode import read_steps
 
     path = Path(path)
     if path.suffix.lower() == SUFFIX or _is_archive(path):
         return load_voice(path)
     recording = yield from part(read_steps(path), 0, 0.3)
+    if tell:
+        for note in recording.notes:
+            tell(note)
     return (yield from part(learn_steps([Excerpt(recording)], path.stem), 0.3, 1))
 
 
