@@ -71,6 +71,19 @@ def _rumble(hertz: float) -> Callable:
     return sound
 
 
+def _in_one_channel(sound: Callable) -> Callable:
+    return lambda times, rng: sound(times, rng) * np.array([[1], [0]])
+
+
+def _low_cut(samples: np.ndarray, rate: int) -> np.ndarray:
+    return scipy.signal.sosfilt(scipy.signal.butter(2, 150, "highpass", fs=rate, output="sos"), samples)
+
+
+def _muffled(samples: np.ndarray, rate: int) -> np.ndarray:
+    lowpass = scipy.signal.butter(1, 1500, fs=rate, output="sos")
+    return np.stack([samples[..., 0, :], scipy.signal.sosfilt(lowpass, samples[..., 1, :])], axis=-2)
+
+
 def _clicks(times: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     clicks = np.zeros((2, len(times)))
     clicks[rng.integers(2, size=8), rng.integers(len(times), size=8)] = rng.choice([-1, 1], 8)
@@ -102,7 +115,8 @@ def _dropouts(samples: np.ndarray, rate: int) -> np.ndarray:
 
 
 def _late(samples: np.ndarray, rate: int) -> np.ndarray:
-    return np.stack([samples[..., 0, :], np.roll(samples[..., 1, :], round(0.012 * rate), axis=-1)], axis=-2)
+    zeros = np.zeros((*samples.shape[:-2], round(0.012 * rate)))
+    return np.stack([np.append(samples[..., 0, :], zeros, -1), np.append(zeros, samples[..., 1, :], -1)], axis=-2)
 
 
 def _turned_down(samples: np.ndarray, _: int) -> np.ndarray:
@@ -130,13 +144,14 @@ def _coded(encode: Callable[[io.BytesIO, np.ndarray], None]) -> Mishap:
     return _then(_rate(48_000), mishap)
 
 
-def _mp3(file: io.BytesIO, samples: np.ndarray) -> None:
-    soundfile.write(file, samples.T, 48_000, format="MP3", bitrate_mode="CONSTANT", compression_level=0.44)
+def _mp3(kilobits: int, file: io.BytesIO, samples: np.ndarray) -> None:
+    level = (320 - kilobits) / (320 - 32)
+    soundfile.write(file, samples.T, 48_000, format="MP3", bitrate_mode="CONSTANT", compression_level=level)
 
 
-def _with_ffmpeg(container: str, codec: str, file: io.BytesIO, samples: np.ndarray) -> None:
+def _with_ffmpeg(container: str, codec: str, kilobits: int, file: io.BytesIO, samples: np.ndarray) -> None:
     with av.open(file, "w", container) as output:
-        stream = output.add_stream(codec, 48_000, layout="stereo", bit_rate=128_000)
+        stream = output.add_stream(codec, 48_000, layout="stereo", bit_rate=1000 * kilobits)
         frame = av.AudioFrame.from_ndarray(samples, "fltp", "stereo")
         frame.rate, frame.pts = 48_000, 0
         output.mux([*stream.encode(frame), *stream.encode(None)])
@@ -151,14 +166,19 @@ HARMLESS: dict[str, Mishap] = {
     "one channel 26 dB down": _gains(1, 0.05),
     "one channel inverted": _gains(1, -1),
     "one channel 12 ms late": _to_all(_late),
+    "one channel muffled above 1.5 kHz": _to_all(_muffled),
+    "low cut at 150 Hz": _to_all(_low_cut),
     "channels swapped": _to_all(lambda samples, _: samples[..., ::-1, :]),
     "gain turned down 14 dB halfway": _to_all(_turned_down),
     "constant offset at 0 dB": _added(0, lambda times, _: np.outer([1, -0.4], np.ones_like(times))),
     "50 Hz hum at -5 dB": _added(-5, _hum(50, 1)),
     "50 Hz hum, 5 harmonics, at -10 dB": _added(-10, _hum(50, 5)),
+    "60 Hz hum, 3 harmonics, at -25 dB": _added(-25, _hum(60, 3)),
+    "60 Hz hum, 8 harmonics, at 0 dB in one channel": _added(0, _in_one_channel(_hum(60, 8))),
     "drifting 60 Hz buzz, 15 harmonics, at -15 dB": _added(-15, _hum(60, 15, 0.02)),
     "rumble below 30 Hz at 0 dB": _added(0, _rumble(30)),
     "rumble below 60 Hz at -10 dB": _added(-10, _rumble(60)),
+    "rumble below 80 Hz at 0 dB": _added(0, _rumble(80)),
     "8 clicks at -10 dB": _added(-10, _clicks),
     "40 ms dropouts": _to_all(_dropouts),
     "20 s of zeros before": _silence(20, 0),
@@ -177,8 +197,9 @@ HARMLESS: dict[str, Mishap] = {
 
 # These replace part of the sound with an error, which no separator can take back out.
 LOSSY: dict[str, Mishap] = {
-    "MP3, 192 kbit/s": _coded(_mp3),
-    "AAC, 128 kbit/s": _coded(partial(_with_ffmpeg, "mp4", "aac")),
-    "Opus, 128 kbit/s": _coded(partial(_with_ffmpeg, "ogg", "libopus")),
+    "MP3, 192 kbit/s": _coded(partial(_mp3, 192)),
+    "MP3, 128 kbit/s": _coded(partial(_mp3, 128)),
+    "AAC, 128 kbit/s": _coded(partial(_with_ffmpeg, "mp4", "aac", 128)),
+    "Opus, 128 kbit/s": _coded(partial(_with_ffmpeg, "ogg", "libopus", 128)),
     "one sample in 1,000 clipped": _clipped,
 }

@@ -11,6 +11,7 @@ _MATTERS = 10 ** (-33 / 10)  # of the power above the rumble
 _GUSTS_MATTER = 10 ** (-20 / 10)  # rumble that comes and goes must be louder, since a spoken p puffs too
 _NO_VOICE = 55  # hertz
 _HIGHEST = 300
+_DOUBT = 2
 
 
 def has_rumble(spectrum: Spectrum) -> bool:
@@ -32,12 +33,22 @@ def rumble_of(samples: Floats) -> Floats:
     voiceless, bins = np.searchsorted(frequencies, [_NO_VOICE, _HIGHEST])
     length, margin = samples.shape[1], _STFT.size
     spectrum = _STFT.forward(np.pad(samples, ((0, 0), (margin, margin)), "reflect", reflect_type="odd"))
-    power = np.abs(spectrum[:, voiceless - 2 : bins]) ** 2
-    # Noise power is exponentially distributed, so its lower quartile gives its mean. Rumble only falls with frequency.
-    level = np.quantile(power[..., _STFT.overlap : -_STFT.overlap], 0.25, axis=-1) / np.log(4 / 3)
-    level = np.minimum.accumulate(level, axis=1) * np.minimum(100 / frequencies[voiceless - 2 : bins], 1) ** 3
-    excess = np.pad((power / (level[..., None] + 1e-20)).min(axis=0), ((0, 0), (1, 1)), "edge")
-    excess = (excess[:, :-2] + excess[:, 1:-1] + excess[:, 2:]) / 3
-    spectrum[:, voiceless:bins] *= 1 / np.maximum(excess[2:], 1)
+    power, inside = np.abs(spectrum[:, voiceless:bins]) ** 2 + 1e-20, slice(_STFT.overlap, -_STFT.overlap)
+    # Noise power is exponentially distributed, so its lower quartile gives its mean. Rumble only falls with frequency,
+    # and the higher the frequency, the more of that quartile is speech.
+    level = np.exp(_smoothed(np.log(np.quantile(power[..., inside], 0.25, axis=-1) / np.log(4 / 3))))
+    level = np.minimum.accumulate(level, axis=1) * np.minimum(100 / frequencies[voiceless:bins], 1) ** 2
+    excess = _smoothed(power / level[..., None])
+    excess = 0.7 * excess + 0.3 * np.minimum(excess[::-1], 2 * excess)  # speech reaches both channels
+    # At a frequency with little speech, most peaks are the rumble's own.
+    doubt = _DOUBT / np.maximum(excess[..., inside].mean(axis=-1, keepdims=True) - 1, 0.1)
+    spectrum[:, voiceless:bins] *= 1 / np.maximum(excess - doubt, 1)
     spectrum[:, bins:] = 0
     return _STFT.inverse(spectrum, length + 2 * margin)[:, margin:-margin]
+
+
+def _smoothed(values: Floats) -> Floats:
+    """The mean of three neighbours along the last axis, whose ends stay."""
+    smoothed = values.copy()
+    smoothed[..., 1:-1] = (values[..., :-2] + values[..., 1:-1] + values[..., 2:]) / 3
+    return smoothed
