@@ -30,7 +30,7 @@ class Terminal:
         self._quiet = quiet
         self._began = self._shown = time.monotonic()
         self._bar: Any = None
-        self._stopping = False
+        self._stopping = self._told_of_compiling = False
 
     def progress(self, share: float, doing: str) -> None:
         """Show how far the work is, and raise `KeyboardInterrupt` if the user has asked to stop."""
@@ -71,15 +71,28 @@ class Terminal:
 
         Raising at once could happen inside a library's callback, which would print a traceback and carry on.
         """
+        import logging
+
         earlier = {number: signal.signal(number, self._ask_to_stop) for number in (signal.SIGINT, signal.SIGTERM)}
+        compiler = logging.getLogger("engine.compute")
+        compiler.setLevel(logging.INFO)
+        compiler.addFilter(self._compiled)
         try:
             yield
         finally:
+            compiler.removeFilter(self._compiled)
             for number, handler in earlier.items():
                 signal.signal(number, handler)
             if self._bar is not None:
                 self._bar.close()
                 self._bar = None
+
+    def _compiled(self, _: object) -> bool:
+        """Stand in for the log line of each compiled kernel."""
+        if not self._told_of_compiling:
+            self.say("Compiling for this processor. Only the first run of each method takes this long.")
+        self._told_of_compiling = True
+        return False
 
     def _ask_to_stop(self, *_: object) -> None:
         if self._stopping:

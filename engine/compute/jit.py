@@ -1,6 +1,7 @@
 """The one way in which kernels are compiled."""
 
 import contextlib
+import logging
 import pickle
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -31,6 +32,7 @@ class _Cache(FunctionCache):
             return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
+        logging.getLogger("engine.compute").info("Compiled %s", self._name)
         with contextlib.suppress(OSError, EOFError, pickle.UnpicklingError):
             super().save_overload(signature, compiled)
 
