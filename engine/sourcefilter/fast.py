@@ -13,10 +13,11 @@ from engine.sourcefilter.divergence import CRITERIA, POWER_FLOOR, pulls
 from engine.sourcefilter.filter_step import step_filters
 from engine.sourcefilter.model import LEAST_EXCITATION, LEAST_GAIN, SourceFilterModel
 from engine.sourcefilter.prior import SparsityPrior
+from engine.sourcefilter.tether import Tether
 from engine.steps import Work, finish
 
 # The prior's weight against `listening`, whose values are far smaller than Itakura-Saito's.
-_LISTENING_PRIOR = 0.002
+_LISTENING_PRIOR = 0.04
 
 
 def iterate(
@@ -31,7 +32,12 @@ def iterate(
 
 
 def fast_steps(
-    model: SourceFilterModel, power: Floats, criterion: str, prior: SparsityPrior | None, dictionaries: bool
+    model: SourceFilterModel,
+    power: Floats,
+    criterion: str,
+    prior: SparsityPrior | None,
+    dictionaries: bool,
+    tether: Tether | None = None,
 ) -> Work[tuple[SourceFilterModel, float]]:
     """`iterate` in steps."""
     spectra, old_gains = model.pair_spectra(), model.pair_gains()
@@ -44,9 +50,8 @@ def fast_steps(
         both, cost = pulls(spectra, old, power, criterion, block.start)
         up, down = spectra @ both
         if prior:
-            weights, powers = _prior_weights(power[:, block], criterion), old * means
+            weights, powers = prior_weights(power[:, block], criterion), old * means
             cost += float(prior.cost(powers) @ weights)
-            weights *= prior.pull
             inverse = weights / old
             up += prior.beta / powers * inverse
             down += (prior.alpha + 1) * inverse
@@ -67,11 +72,19 @@ def fast_steps(
     model = model.with_gains(gains)
     if dictionaries:
         shares = sum(pair_pulls[1:], pair_pulls[0]) * spectra
-        model = _update_dictionaries(model, shares.reshape(2, *model.gains.shape[:2], -1))
+        held, strain = tether.pulls(model) if tether else (np.float32(0), 0)
+        model = _update_dictionaries(model, shares.reshape(2, *model.gains.shape[:2], -1), held)
+        cost += strain
     return model, cost
 
 
-def _prior_weights(power: Floats, criterion: str) -> Floats:
+def prior_cost(model: SourceFilterModel, prior: SparsityPrior, weights: Floats) -> float:
+    """The prior's part of the cost per bin, from the frames' `prior_weights`."""
+    powers = model.pair_powers().reshape(model.pairs, -1)
+    return float(prior.cost(powers) @ weights) / ((model.bins - 1) * model.frames)
+
+
+def prior_weights(power: Floats, criterion: str) -> Floats:
     """The prior's weight in each frame: a half, since one side of the spectrum is half of the paper's bins.
 
     `listening` counts a frame by its level, so the prior does too, or it would silence the quiet frames.
@@ -81,14 +94,15 @@ def _prior_weights(power: Floats, criterion: str) -> Floats:
     return 0.5 * _LISTENING_PRIOR * (power.mean(axis=0) + POWER_FLOOR) ** CRITERIA[criterion]
 
 
-def _update_dictionaries(model: SourceFilterModel, shares: Floats) -> SourceFilterModel:
+def _update_dictionaries(model: SourceFilterModel, shares: Floats, held: Floats | np.float32) -> SourceFilterModel:
     """Descend sum (up / c + down * c), which lies above the cost when each pair's spectrum changes by a factor c.
 
     `shares` are up and down, shape (2, excitations, filters, bins). One bound serves both dictionaries in turn.
+    `held` adds to them for the filters alone.
     """
     coefficients = model.ar_coefficients
     if coefficients.size:
-        coefficients, change = step_filters(coefficients, *shares.sum(axis=1))
+        coefficients, change = step_filters(coefficients, *(shares.sum(axis=1) + held))
         shares[0] /= change
         shares[1] *= change
     up, down = shares.sum(axis=2) + 1e-30

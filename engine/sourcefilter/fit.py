@@ -7,31 +7,43 @@ from functools import partial
 from engine.arrays import Floats
 from engine.sourcefilter.descent import Descent, Fit
 from engine.sourcefilter.em import em_steps
-from engine.sourcefilter.fast import fast_steps
+from engine.sourcefilter.fast import fast_steps, prior_cost, prior_weights
 from engine.sourcefilter.model import SourceFilterModel
 from engine.sourcefilter.prior import SparsityPrior
 from engine.sourcefilter.settings import DecompositionSettings
-from engine.sourcefilter.start import softened, start_model, with_even_gains
+from engine.sourcefilter.start import random_model, softened, start_model, with_even_gains
+from engine.sourcefilter.tether import Tether
 from engine.steps import Work, fitted
 
 _MOST_ITERATIONS = {"fast": 1000, "em": 300}
 _GAIN_ITERATIONS = {"fast": 25, "em": 100}
-_MOMENTUM = 0.9
+_EM_START_ITERATIONS = 40
+_TOLERANCE = 2e-3
+_MOMENTUM = 0.97
+_LIFT = 1e-3
 _LEAST_BETA = 1e-10  # at 0 the prior's cost has no lower bound
 
-# A gain that the prior has put to rest never wakes. So for most of a `fast` fit, steps follow it only faintly.
-_FAINT_SHARE = 0.7
-_FAINT_PULL = 1e-4
+# A gain that the prior has put to rest never wakes. So most of a `fast` fit goes its way without it.
+_FREE_SHARE = 0.8
 
 
 def fit_steps(power: Floats, settings: DecompositionSettings) -> Iterator[Fit]:
-    """Fit the dictionaries and the gains. The first snapshot is the start, and the last the result."""
+    """Fit the dictionaries and the gains. Snapshots of the start have no objective, and the last is the result."""
     size = settings.excitations, settings.filters, settings.order
-    if settings.method == "fast" and settings.criterion == "listening":
-        model = softened(start_model(power, *size, settings.seed, emphasis=0.75), power, settings.seed)
+    tether = None
+    if settings.start == "random":
+        model = random_model(power, *size, settings.seed)
+    elif settings.method == "em":
+        rough = replace(settings, method="fast", criterion="listening", prior=False, iterations=_EM_START_ITERATIONS)
+        for fit in fit_steps(power, rough):
+            yield Fit(fit.model)
+        model = fit.model
+    elif settings.criterion == "listening":
+        start = start_model(power, *size, settings.seed, emphasis=0.75)
+        model, tether = softened(start, power, settings.seed), Tether(start.envelopes())
     else:
         model = start_model(power, *size, settings.seed)
-    yield from _snapshots(model, power, settings, dictionaries=True)
+    yield from _snapshots(model, power, settings, True, tether)
 
 
 def gains_steps(model: SourceFilterModel, power: Floats, settings: DecompositionSettings) -> Work[SourceFilterModel]:
@@ -42,7 +54,11 @@ def gains_steps(model: SourceFilterModel, power: Floats, settings: Decomposition
 
 
 def _snapshots(
-    model: SourceFilterModel, power: Floats, settings: DecompositionSettings, dictionaries: bool
+    model: SourceFilterModel,
+    power: Floats,
+    settings: DecompositionSettings,
+    dictionaries: bool,
+    tether: Tether | None = None,
 ) -> Iterator[Fit]:
     prior = SparsityPrior(settings.alpha, max(settings.beta, _LEAST_BETA)) if settings.prior else None
     last = settings.iterations or _MOST_ITERATIONS[settings.method]
@@ -51,9 +67,13 @@ def _snapshots(
     if settings.method == "em":
         yield from Descent(partial(em_steps, power=power, prior=prior, dictionaries=dictionaries), last).steps(fit)
         return
-    iteration = partial(fast_steps, power=power, criterion=settings.criterion, dictionaries=dictionaries)
-    if prior:
-        faint = partial(iteration, prior=replace(prior, pull=_FAINT_PULL))
-        phase = Descent(faint, int(last * _FAINT_SHARE), _FAINT_SHARE, _MOMENTUM, until_converged=True, tentative=True)
-        fit = yield from phase.steps(fit)
-    yield from Descent(partial(iteration, prior=prior), last, 1, _MOMENTUM, settings.iterations is None).steps(fit)
+    iteration = partial(fast_steps, power=power, criterion=settings.criterion, dictionaries=dictionaries, tether=tether)
+    tolerance = 0 if settings.iterations else _TOLERANCE
+    lift = _LIFT if settings.criterion == "listening" else 0
+    free = Descent(partial(iteration, prior=None), last, 1, tolerance, _MOMENTUM, lift)
+    if prior is None:
+        yield from free.steps(fit)
+        return
+    surcharge = partial(prior_cost, prior=prior, weights=prior_weights(power, settings.criterion))
+    fit = yield from replace(free, last=int(last * _FREE_SHARE), end=_FREE_SHARE, surcharge=surcharge).steps(fit)
+    yield from replace(free, iteration=partial(iteration, prior=prior), lift=0).steps(fit)

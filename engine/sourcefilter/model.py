@@ -48,9 +48,13 @@ class SourceFilterModel:
         """The gains, shape (pairs, frames)."""
         return self.gains.reshape(self.pairs, self.frames)
 
+    def pair_means(self) -> Floats:
+        """The mean of each pair's spectrum, shape (excitations, filters)."""
+        return self.excitations @ self.envelopes().T / self.bins
+
     def pair_powers(self) -> Floats:
         """Each pair's mean power over the bins, shape (excitations, filters, frames)."""
-        return self.gains * (self.excitations @ self.envelopes().T / self.bins)[..., None]
+        return self.gains * self.pair_means()[..., None]
 
     def power(self) -> Floats:
         """The model's power spectrogram, shape (bins, frames): eq. 5 and 10."""

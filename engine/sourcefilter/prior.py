@@ -14,7 +14,6 @@ class SparsityPrior:
 
     alpha: float
     beta: float
-    pull: float = 1.0  # the share of its gradient that multiplicative updates follow; the cost is always whole
 
     def cost(self, gains: Floats) -> Floats:
         """The cost of (pairs, frames) in each frame, counted from its least value where it has one."""

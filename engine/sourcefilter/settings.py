@@ -64,7 +64,7 @@ class DecompositionSettings(Settings):
         Spec(
             str,
             "Method",
-            "fast: starts from the recording and stops when it has converged. em: the published algorithm.",
+            "fast: multiplicative updates, which stop when they have converged. em: the published algorithm.",
             choices=("fast", "em"),
             advanced=True,
         ),
@@ -78,6 +78,16 @@ class DecompositionSettings(Settings):
             choices=("listening", "itakura-saito"),
             advanced=True,
             methods=("fast",),
+        ),
+    )
+    start: str = setting(
+        "recording",
+        Spec(
+            str,
+            "Start",
+            "recording: begin from patterns found in the sound. random: begin from noise, as the paper does.",
+            choices=("recording", "random"),
+            advanced=True,
         ),
     )
     iterations: int | None = setting(
@@ -105,14 +115,20 @@ class DecompositionSettings(Settings):
     seed: int = setting(
         0,
         Spec(
-            int, "Seed", "Chooses the random start. The same seed gives the same result.", (0, 2**31 - 1), advanced=True
+            int,
+            "Seed",
+            "Chooses the start's random numbers. The same seed gives the same result.",
+            (0, 2**31 - 1),
+            advanced=True,
         ),
     )
 
 
 PRESETS = {
     "Default": DecompositionSettings(),
-    "Kameoka and Kashino": DecompositionSettings(method="em", criterion="itakura-saito", iterations=300),
+    "Kameoka and Kashino": DecompositionSettings(
+        method="em", criterion="itakura-saito", start="random", iterations=300
+    ),
     "Itakura-Saito NMF": DecompositionSettings(filters=1, order=0, prior=False, criterion="itakura-saito"),
 }
 

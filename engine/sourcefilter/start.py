@@ -46,6 +46,18 @@ def start_model(
     )
 
 
+def random_model(power: Floats, excitations: int, filters: int, order: int, seed: int) -> SourceFilterModel:
+    """The paper's start: random values, here at the mean level of `power` and with filters that are stable."""
+    rng = np.random.default_rng(seed)
+    model = SourceFilterModel(
+        1 - rng.random((excitations, len(power)), np.float32),
+        rng.uniform(-0.8, 0.8, (filters, order)) / max(order, 1),
+        1 - rng.random((excitations, filters, power.shape[1]), np.float32),
+    ).normalised()
+    level = (power.mean() + POWER_FLOOR) / model.pair_powers().sum(axis=(0, 1)).mean()
+    return model.with_gains(model.pair_gains() * np.float32(level))
+
+
 def softened(model: SourceFilterModel, power: Floats, seed: int) -> SourceFilterModel:
     """A start with half the contrast and wider resonances. It commits to less, so a long fit ends better."""
     coefficients = model.ar_coefficients * 0.92 ** np.arange(1, model.order + 1)

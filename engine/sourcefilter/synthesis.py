@@ -24,13 +24,16 @@ Pair = tuple[int, int]  # an excitation and a filter of the sorted model, counte
 Shaper = Callable[[SourceFilterModel, Floats, Spectrum, int], Iterable[Spectrum]]
 
 
-def tracks_steps(result: Decomposition) -> Work[tuple[Sound, ...]]:
-    """The reconstruction, which is the model's magnitude with the recording's phase, and the residual."""
+def tracks_steps(result: Decomposition, into: tuple[Sound, ...] | None = None) -> Work[tuple[Sound, ...]]:
+    """The reconstruction, which is the model's magnitude with the recording's phase, and the residual.
+
+    Two empty sounds given as `into` receive them, and can be played while they grow.
+    """
 
     def shape(model: SourceFilterModel, power: Floats, spectrum: Spectrum, first: int) -> list[Spectrum]:
         return [_with_power(model.power(), power, spectrum)]
 
-    return _render(result, shape, 1, with_rest=True)
+    return _render(result, shape, 1, with_rest=True, into=into)
 
 
 def groups_steps(result: Decomposition, groups: Iterable[Collection[Pair]]) -> Work[tuple[Sound, ...]]:
@@ -115,14 +118,19 @@ def _render_one(result: Decomposition, shape: Shaper, frames: range | None) -> W
 
 
 def _render(
-    result: Decomposition, shape: Shaper, count: int, with_rest: bool, frames: range | None = None
+    result: Decomposition,
+    shape: Shaper,
+    count: int,
+    with_rest: bool,
+    frames: range | None = None,
+    into: tuple[Sound, ...] | None = None,
 ) -> Work[tuple[Sound, ...]]:
     """The tracks begin at the centre of the first frame."""
     observation = result.observation
     sound, hop = observation.sound, observation.stft.hop
     samples_each = len(frames) * hop if frames else observation.length
     require_scratch((count + with_rest) * sound.channels * samples_each, "The model's sound")
-    tracks = tuple(Sound(sound.rate, sound.channels) for _ in range(count + with_rest))
+    tracks = into or tuple(Sound(sound.rate, sound.channels) for _ in range(count + with_rest))
 
     def add(first: int, stop: int) -> None:
         length = min(stop * hop, observation.length) - first * hop

@@ -42,8 +42,10 @@ class Page(QWidget):
     def showEvent(self, event: QShowEvent | None) -> None:
         if self.content is None:
             self.content = importlib.import_module(f"guiapp.workbench.{self._module}").build(self._bench)
-            self.setLayout(column(self.content))
+            layout = column(self.content)
+            self.setLayout(layout)
             self.content.show()
+            layout.activate()
 
 
 class Workbench(QObject):
