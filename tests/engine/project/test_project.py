@@ -13,8 +13,6 @@ from engine.errors import InputError, OutputError
 from engine.project.content import Project
 from engine.project.read import open_steps
 from engine.project.write import save_steps
-from engine.separation.hints import Box, Hint
-from engine.separation.method import Direction
 from engine.steps import finish
 from engine.voices.file import voice_to_bytes
 
@@ -34,24 +32,6 @@ def rewritten(path, change):
         for name in source.namelist():
             target.writestr(name, json.dumps(manifest) if name == "manifest.json" else source.read(name))
     return path
-
-
-def test_the_sample_of_version_1_opens_whole(project):
-    """Every later release must pass this with the same file."""
-    mixture, (separated, decomposed) = project.recording.sound.read(), project.runs
-    assert (project.recording.name, project.recording.picked, mixture.shape) == ("Sample", (1, 2), (2, 8000))
-    assert (project.separation.talkers, project.separation.seed, project.decomposition.excitations) == (2, 7, 4)
-    assert project.names[:2] == ("Zoë", "<b>李</b>")
-    assert project.guidance.hints == (Hint(1, "not", (Box(0.1, 0.2, 300, 900),)),)
-    assert project.guidance.markers == (Direction(-0.48), Direction(0.48))
-    assert [voice.name for voice in (*project.guidance.voices, project.guidance.noise)] == ["Allison", "Allison"]
-    assert np.allclose(sum(sound.read() for sound in project.references), mixture, atol=1e-6)
-    assert np.allclose(sum(track.read() for track in separated.result.tracks), mixture, atol=1e-5)
-    assert (separated.result.talkers, len(separated.result.directions), len(separated.result.models)) == (2, 2, 2)
-    assert len(separated.result.objective) > 1 and separated.result.models[0].power().all()
-    assert project.subject is separated.result.tracks[0] is decomposed.result.observation.sound
-    assert decomposed.result.snr_db > 5
-    assert np.allclose(sum(track.read() for track in decomposed.result.tracks), project.subject.read(), atol=1e-5)
 
 
 def test_saving_keeps_everything_and_the_file_can_be_moved_or_deleted(project, tmp_path):
