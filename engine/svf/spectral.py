@@ -21,7 +21,7 @@ class SpectralModel:
     """The talkers' log-variances rho. The first talkers have the voices' priors, and the others the general one."""
 
     def __init__(self, observation: Observation, masks: Floats, voices: Sequence[Voice]) -> None:
-        bins = observation.stft.bins
+        bins, voices = observation.stft.bins, voices[: len(masks)]  # there may be fewer markers than voices
         kept = bins_below(min([bandwidth_of(observation.power), *(voice.bandwidth for voice in voices)]), bins)
         self._power = observation.power[:kept]
         priors = [voice.prior for voice in voices] + [general_prior()] * (len(masks) - len(voices))

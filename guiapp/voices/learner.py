@@ -1,6 +1,5 @@
 """Learn, load and save voices in the background, and enter them in the document. There are no widgets here."""
 
-import functools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -37,10 +36,15 @@ class Learner(Chore):
 
             return learn_steps([Excerpt(recording, span)], name or NOISE)
 
-        self._learn(learn, name)
+        def deselect() -> None:
+            if self._document.selected_samples() == span:
+                self._document.timeline.select(None)
+
+        self._learn(learn, name, deselect)
 
     def learn_files(self, paths: Sequence[Path], name: str | None) -> None:
         """Learn a voice, or without a name the noise, from audio files."""
+        notes: list[str] = []
 
         def learn() -> Work[Voice]:
             from engine.audio.decode import read_steps
@@ -50,12 +54,17 @@ class Learner(Chore):
             for index, path in enumerate(paths):
                 reading = part(read_steps(path), index / len(paths) / 2, (index + 1) / len(paths) / 2)
                 excerpts.append(Excerpt((yield from reading)))
+                notes.extend(excerpts[-1].recording.notes)
             return (yield from part(learn_steps(excerpts, name or NOISE), 0.5, 1))
 
-        self._learn(learn, name)
+        def tell() -> None:
+            if notes:
+                self._document.say(" ".join(notes))
+
+        self._learn(learn, name, tell)
 
     def load(self, paths: Sequence[Path], noise: bool = False) -> None:
-        """Add saved voices, or take a saved noise. One whose name is already there takes its place."""
+        """Add saved voices, or take a saved noise."""
 
         def read() -> Work[list[Voice]]:
             from engine.voices.file import load_voice
@@ -66,7 +75,7 @@ class Learner(Chore):
         def adopt(voices: list[Voice]) -> None:
             for path, voice in zip(paths, voices, strict=True):
                 _remember(path)
-                self._adopt(voice, noise)
+                self._adopt(voice if noise else self._named_apart(voice), noise)
 
         self.start("Opening", read, adopt)
 
@@ -98,7 +107,7 @@ class Learner(Chore):
         """What the document calls each of its voices."""
         return [self._document.talker_name(index) for index in range(len(self._document.choices.guidance.voices))]
 
-    def _learn(self, learn: Callable[[], Work[Voice]], name: str | None) -> None:
+    def _learn(self, learn: Callable[[], Work[Voice]], name: str | None, then: Callable[[], None]) -> None:
         """More examples of a known voice, or of the noise, add to it."""
         guidance = self._document.choices.guidance
         known = guidance.noise if name is None else dict(zip(self.names(), guidance.voices, strict=True)).get(name)
@@ -109,7 +118,18 @@ class Learner(Chore):
             voice = yield from learn()
             return replace(merged(known, voice), name=voice.name) if known else voice
 
-        self.start(f"Learning {name or 'the noise'}", job, functools.partial(self._adopt, noise=name is None))
+        def adopt(voice: Voice) -> None:
+            self._adopt(voice, noise=name is None)
+            then()
+
+        self.start(f"Learning {name or 'the noise'}", job, adopt)
+
+    def _named_apart(self, voice: Voice) -> Voice:
+        """`voice`, with a number after its name if another voice is called that."""
+        known = zip(self.names(), self._document.choices.guidance.voices, strict=True)
+        taken = {name for name, other in known if other.prior.means.tobytes() != voice.prior.means.tobytes()}
+        names = [voice.name, *(f"{voice.name} {number}" for number in range(2, len(taken) + 2))]
+        return replace(voice, name=next(name for name in names if name not in taken))
 
     def _adopt(self, voice: Voice, noise: bool) -> None:
         document, choices, names = self._document, self._document.choices, self.names()

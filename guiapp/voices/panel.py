@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QIcon
 from PyQt6.QtWidgets import QInputDialog, QMenu, QProgressBar, QPushButton, QWidget
 
 from engine.voices.voice import SUFFIX
@@ -22,6 +23,11 @@ _TWO_WAYS = (
 )
 _SELECT = "Select a stretch with one person alone, or with only the noise."
 _NOISE_ALONE = "With a noise example, voices tell the talkers apart, and their places do not."
+_NEXT: dict[tuple[int, bool], str] = {  # by the number of voices, and whether the noise is known
+    (0, True): "To tell talkers apart as well, select a stretch of each one alone.",
+    (1, False): "An example of the other talker, or of the noise, gives a much cleaner result.",
+    (1, True): "If someone else speaks too, select a stretch of them alone, or set Talkers to 2.",
+}
 _ANY_FILE = "All files (*)"
 
 
@@ -82,6 +88,8 @@ class VoicesPanel(QWidget):
         dialog.setTextValue(suggestion)
         dialog.textValueSelected.connect(lambda name: then(name.strip() or suggestion))
         dialog.open()
+        for each in dialog.findChildren(QPushButton):
+            each.setIcon(QIcon())
 
     def _fill_menu(self) -> None:
         menu = self.menu
@@ -111,21 +119,31 @@ class VoicesPanel(QWidget):
 
     def _show(self) -> None:
         recording, selection = self._document.recording, self._document.timeline.selection
-        guidance, busy = self._document.choices.guidance, self.learner.busy
-        if self._complaint and not (guidance.voices or guidance.noise):
-            self.advice.setText(_TWO_WAYS)
-        elif selection:
-            self.advice.setText(f"Who or what is heard in the selected {duration(selection[1] - selection[0])}?")
-        else:
-            self.advice.setText(
-                _NOISE_ALONE if guidance.noise and recording and recording.sound.channels > 1 else _SELECT
-            )
+        busy = self.learner.busy
+        self.advice.setText(self._advice())
         for each in (self.this_is, self.this_is_noise):
             each.setEnabled(bool(recording and selection) and not busy)
         self.from_files.setEnabled(bool(recording) and not busy)
         self._doing.set_text(f"{self.learner.text}…")
         self._bar.setValue(round(100 * self.learner.progress))
         self._waiting.setVisible(busy)
+
+    def _advice(self) -> str:
+        """What helps most now."""
+        document = self._document
+        voices, noise = document.choices.guidance.voices, document.choices.guidance.noise
+        if selection := document.timeline.selection:
+            return f"Who or what is heard in the selected {duration(selection[1] - selection[0])}?"
+        if not (voices or noise):
+            return _TWO_WAYS if self._complaint else _SELECT
+        if document.recording and document.recording.sound.channels > 1:
+            return _NOISE_ALONE if noise else _SELECT
+        if len(voices) < 2:
+            return _NEXT[len(voices), bool(noise)]
+        seconds, name = min(zip((voice.seconds for voice in voices), self.learner.names(), strict=True))
+        return (
+            f"More stretches of {name} alone, under the same name, give a cleaner result." if seconds < 30 else _SELECT
+        )
 
 
 def _push(text: str, tip: str) -> QPushButton:

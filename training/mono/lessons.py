@@ -4,12 +4,14 @@ import functools
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
 from engine.arrays import Floats
 from engine.audio.resample import resampled
 from engine.mono.bands import BANDS, bands_below, summed
-from engine.mono.dictionary import STFT, Dictionary, dictionary_steps
+from engine.mono.dictionary import MOST_PAIRS, STFT, Dictionary, dictionary_steps, magnitudes_of
 from engine.mono.explain import explained
+from engine.mono.factorization import unit_norm
 from engine.mono.features import Mixture, Side, band_magnitudes, features
 from engine.mono.sources import Source
 from engine.separation.method import RATE
@@ -17,6 +19,7 @@ from engine.steps import finish
 from training.mono.sounds import coloured, noise, reverberant, unit
 
 _LENGTH = 40_448  # 80 of the network's frames
+_IN_TURNS = 0.35  # the share of lessons in which talkers take turns, or one is alone
 _SPEEDS = (0.87, 0.93, 1.0, 1.07, 1.15)
 
 
@@ -58,8 +61,10 @@ class Teacher:
         else:
             sources = [Source.talker(talker.dictionary, talker.seconds, bands) for talker in others]
         own = self._turn(first.speech)
-        if rng.random() < 0.08:
-            own, rest = (own * 0, rest) if rng.random() < 0.5 else (own, rest * 0)
+        if rng.random() < _IN_TURNS:
+            change, overlap = rng.uniform(-0.3, 1.3) * _LENGTH, rng.uniform(-0.1, 0.3) * RATE
+            after = (np.arange(_LENGTH, dtype=np.float32) - change) * int(rng.choice([-1, 1]))
+            own, rest = own * np.clip((overlap - after) / 800, 0, 1), rest * np.clip((overlap + after) / 800, 0, 1)
         return _lesson(own, rest, [Source.talker(first.dictionary, first.seconds, bands), *sources], bands)
 
     def noise_lesson(self) -> Lesson:
@@ -86,16 +91,43 @@ class Teacher:
         return [self._talker(index, rng.choice(_SPEEDS), kind) for index, kind in zip(indices, kinds, strict=True)]
 
     def _new_talker(self, index: int, speed: float, well_known: bool) -> _Talker:
-        """No talker has minutes of speech. A coarse dictionary of the same words, slightly warped, is about as good."""
+        """A talker's example and the speech to be separated are different words."""
+        if well_known:
+            return self._well_known(index, speed)
         rng = self._rng
         speech = coloured(resampled(self._talkers[index], round(RATE * speed), RATE), rng, 2)
         speech = reverberant(speech, rng) if rng.random() < 0.3 else speech
-        if well_known:
-            example = resampled(speech, round(RATE * (1 + rng.choice([-1, 1]) * rng.uniform(0.03, 0.07))), RATE)
-            return _Talker(speech, finish(dictionary_steps(example, 0, rng.integers(14, 40))), 60)
         cut = _LENGTH + RATE // 2
         speech, example = (speech[:cut], speech[cut:]) if rng.random() < 0.5 else (speech[-cut:], speech[:-cut])
         return _Talker(speech, finish(dictionary_steps(unit(example), 0)), len(example) / RATE)
+
+    def _well_known(self, index: int, speed: float) -> _Talker:
+        """No talker has minutes of speech. Other talkers' pairs that suit this one's words stand in for them."""
+        talker, (lenders, foreign, spectra) = self._talker(index, speed, False), self._loans
+        own = talker.dictionary
+        frames = magnitudes_of(talker.speech)[:, ::2]
+        colour = gaussian_filter1d(np.log(frames.mean(axis=1)), 6)
+        wanted = np.hstack([frames, own.spectra() * own.gains * len(own.gains)])
+        likeness = spectra.T @ (wanted / np.exp(colour)[:, None] ** 0.5) * (lenders != index)[:, None]
+        chosen = np.unique(likeness.argmax(axis=0))[: MOST_PAIRS - len(own.gains)]
+        dictionary = Dictionary(
+            np.vstack([own.excitations, foreign.excitations[chosen] * np.exp(colour)]),
+            np.vstack([own.ar_coefficients, foreign.ar_coefficients[chosen]]),
+            np.concatenate([own.gains, np.full(len(chosen), own.gains.mean() / 2)]),
+        )
+        return _Talker(talker.speech, dictionary, 60)
+
+    @functools.cached_property
+    def _loans(self) -> tuple[np.ndarray, Dictionary, Floats]:
+        """Every talker's pairs without that talker's colour, whose they are, and the spectra to match them by."""
+        lenders, tables, spectra = [], [], []
+        for index in range(len(self._talkers)):
+            own = self._talker(index, 1.0, False).dictionary
+            colour = np.exp(gaussian_filter1d(np.log(own.spectra() @ own.gains), 6))
+            lenders += [index] * len(own.gains)
+            tables.append((own.excitations / colour, own.ar_coefficients, own.gains))
+            spectra.append(unit_norm(own.spectra() / colour[:, None] ** 0.5))
+        return np.array(lenders), Dictionary(*map(np.concatenate, zip(*tables, strict=True))), np.hstack(spectra)
 
     def _turn(self, speech: Floats) -> Floats:
         """A stretch at a random level, which may begin late or end early."""
