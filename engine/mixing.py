@@ -37,12 +37,21 @@ class Placement:
 
 
 @dataclass(frozen=True)
+class Recipe:
+    """What a mixture was made of."""
+
+    placements: tuple[Placement, ...]
+    spacing_cm: float
+
+
+@dataclass(frozen=True)
 class Mixture:
     """A recording whose parts are known. Talkers run left to right."""
 
     recording: Recording
     images: tuple[Sound, ...]  # each talker alone at both microphones; they sum to the recording
     names: tuple[str, ...]
+    recipe: Recipe
 
 
 def spread_angles(talkers: int) -> tuple[float, ...]:
@@ -89,7 +98,7 @@ def mix_steps(placements: Sequence[Placement], spacing_cm: float = PAPER_SPACING
             sound.append(np.asarray(block, np.float32))
         yield 0.3 + 0.7 * stop / length
     names = tuple(voice.path.stem if voice.path else voice.name for voice in (each.voice for each in placements))
-    return Mixture(Recording(total, "Mixture", (1, 2), 2), images, names)
+    return Mixture(Recording(total, "Mixture", (1, 2), 2), images, names, Recipe(tuple(placements), spacing_cm))
 
 
 def _one_channel(voice: Recording, rate: int) -> Work[tuple[Sound, float, float]]:

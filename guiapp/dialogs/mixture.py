@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtGui import QDragEnterEvent, QDropEvent
 from PyQt6.QtWidgets import QDoubleSpinBox, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from engine import mixing
@@ -12,6 +13,7 @@ from engine.settings import Spec
 from engine.steps import Work, part
 from guiapp.asking import ask_for_files
 from guiapp.dialogs.base import Dialog, side_button
+from guiapp.dialogs.drops import dropped
 from guiapp.dialogs.stage import Stage
 from guiapp.wording import label, plain
 
@@ -37,11 +39,11 @@ class VoiceRow(QWidget):
 
 
 class MixtureDialog(Dialog):
-    """It starts with the example's voices at the second paper's angles."""
+    """It starts from `recipe`, or else with the example's voices at the second paper's angles."""
 
     made = pyqtSignal(object)
 
-    def __init__(self, parent: QWidget | None = None) -> None:
+    def __init__(self, parent: QWidget | None = None, recipe: mixing.Recipe | None = None) -> None:
         super().__init__("Make a mixture", parent)
         self.rows: list[VoiceRow] = []
         self.stage = Stage()
@@ -56,7 +58,9 @@ class MixtureDialog(Dialog):
         column.addLayout(tools)
         self._list.setSpacing(4)
         self._adders = [
-            side_button("Add files…", "Each file should hold one voice.", self._choose_files),
+            side_button(
+                "Add files…", "Each file should hold one voice. Files can be dropped here, too.", self._choose_files
+            ),
             side_button("Add the example's voices", "Allison, Carlo and June.", self._add_examples),
         ]
         for button in self._adders:
@@ -66,7 +70,8 @@ class MixtureDialog(Dialog):
         self.make_button = self.add_button("Make", self._make, main=True)
         self.add_button("Cancel", self.reject)
         self.resize(620, 470)
-        self._add_examples()
+        self.setAcceptDrops(True)
+        self._take_up(recipe) if recipe else self._add_examples()
 
     def add_files(self, files: list[Path]) -> None:
         if len(self.rows) + len(files) > MAX_TALKERS:
@@ -76,6 +81,21 @@ class MixtureDialog(Dialog):
 
     def working_changed(self) -> None:
         self.make_button.setEnabled(bool(self.rows) and not self.working)
+
+    def dragEnterEvent(self, event: QDragEnterEvent | None) -> None:
+        if event and dropped(event) and not self.working:
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent | None) -> None:
+        if event:
+            self.add_files(dropped(event))
+
+    def _take_up(self, recipe: mixing.Recipe) -> None:
+        self._add([placement.voice for placement in recipe.placements])
+        for row, placement in zip(self.rows, recipe.placements, strict=True):
+            row.angle.setValue(placement.degrees)
+            row.level.setValue(placement.level_db)
+        self.spacing.setValue(recipe.spacing_cm)
 
     def _refuse(self) -> None:
         self.say(f"A mixture takes up to {MAX_TALKERS} voices. Remove some, or add fewer.", alarm=True)

@@ -2,7 +2,8 @@
 
 import numpy as np
 import soundfile
-from PyQt6.QtCore import Qt
+from PyQt6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PyQt6.QtGui import QDropEvent
 
 from engine.audio.decode import read_recording
 from engine.audio.sound import Recording, Sound
@@ -106,12 +107,17 @@ def test_a_mixture_is_made_of_the_examples_voices_and_files(qtbot, opened, until
     assert [row.angle.value() for row in dialog.rows] == [180, 150]
     dialog.add_files([audio_file(0 * dry[1], "mute.wav")])
     until(lambda: "mute.wav is silent" in dialog.message.text())
-    dialog.add_files([audio_file(dry[1], "Mine.flac")])
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(audio_file(dry[1], "Mine.flac")))])
+    plain = (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+    dialog.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, *plain))
     until(lambda: len(dialog.rows) == 3)
     assert not dialog.grab().isNull()
     dialog.make_button.click()
     until(lambda: made)
     assert (made[0].names, made[0].recording.sound.seconds) == (("Mine", "June", "Allison"), 10)
+    again = opened(MixtureDialog(recipe=made[0].recipe))
+    assert [(row.voice.name, row.angle.value()) for row in again.rows[1:]] == [("June", 150), ("Allison", 180)]
 
 
 def test_choosing_the_other_sides_channel_swaps_them(qtbot, opened, example):
