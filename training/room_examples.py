@@ -11,13 +11,14 @@ from scipy.optimize import linear_sum_assignment
 
 from engine.audio.stft import Stft
 from engine.room import stages
+from engine.room.constraints import Constraints
 from engine.room.locate import Located
 from engine.room.observation import Observation
-from engine.room.refine import direct_shapes
 from engine.room.schedule import DRY, SETTLING, Schedule
 from engine.separation.settings import SeparationSettings
 from training.room_scenes import knowing_search, training_scene
 
+_MODELLING = 5
 _TALKERS = (2, 3, 3, 2, 4, 3, 2, 3, 1, 2, 3, 4, 3)
 _ONLY_COUNTED = (1, 5, 1, 4, 1, 6, 2, 1, 4, 5, 1)  # every third scene
 
@@ -32,9 +33,11 @@ def example(mix: np.ndarray, images: np.ndarray, located: Located, rng: np.rando
     schedule, dry = Schedule.suited_to(located, settings), located.blur < DRY
     sizes = (1024, 1024, 2048, 2048, 4096) if dry or len(images) == 1 else (2048, 3072, 4096, 4096, 4096)
     stft = Stft(int(rng.choice(sizes if dry or len(images) != 2 else (2048, 4096, 4096, 4096, 4096, 6144))))
-    observation, free = Observation.of(stft.forward(mix), stft), stages.Constraints()
+    observation, free = Observation.of(stft.forward(mix), stft), Constraints()
     *_, clustered = stages.cluster(observation, located, free, schedule.clustering)
-    *_, state = stages.model(observation, clustered, settings, free, schedule.modelling)
+    state = stages.Modelled.starting(observation, clustered, settings)
+    for _ in range(_MODELLING):
+        state = state.iterated(free)
 
     wanted, found = stft.forward(images), state.model.images()
     overlaps = np.abs(found.reshape(len(found), -1)[:, ::7] @ wanted.reshape(len(found), -1)[:, ::7].conj().T)
@@ -47,7 +50,7 @@ def example(mix: np.ndarray, images: np.ndarray, located: Located, rng: np.rando
         "spectrum": observation.spectrum[:, :bins],
         "images": wanted[:, :, :bins].view(np.float32).astype(np.float16),
         "shapes": state.model.shapes[..., :bins],
-        "direct": direct_shapes(state.model, located.places)[..., :bins],
+        "direct": located.places.direct(state.model.shapes, observation)[..., :bins],
         "log_powers": np.log(state.model.powers[:, :bins]).astype(np.float16),
         "log_voiced": np.log(state.voiced[:, :bins]).astype(np.float16),
         "errors": (np.abs(found - wanted) ** 2).sum(axis=(1, 3)),

@@ -41,7 +41,7 @@ def training_scene(data: Path, number: int, talkers: int | None = None, seconds:
     if stray := find_stray(mix):
         mix = mix - stray.samples
     balance = Balance.of_pair(mix, SpeechBand.of(mix, RATE))
-    return balance.applied(mix), balance.applied(tracks[:-1])
+    return balance.applied(mix), np.array([balance.applied(image) for image in tracks[:-1]])
 
 
 def _folded(tracks: np.ndarray, length: int) -> np.ndarray:

@@ -34,7 +34,7 @@ def unrolled(parameters: dict, model: FullRank, evidence: Evidence, direct: np.n
     products = torch.from_numpy(observation.products).transpose(0, 1).contiguous()
     quiet, mean = torch.from_numpy(observation.quiet.T[..., None]), torch.from_numpy(observation.mean.T[..., None])
     direct, shapes = (torch.from_numpy(array).permute(2, 0, 1) for array in (direct, model.shapes))
-    importance, flipped = torch.from_numpy(evidence.importance), products * _FLIP
+    flipped = products * _FLIP
     powers = torch.from_numpy(model.powers).transpose(0, 1)
 
     def inverted(shapes):
@@ -50,9 +50,9 @@ def unrolled(parameters: dict, model: FullRank, evidence: Evidence, direct: np.n
     state = 0
     for index in range(PASSES):
         heard = model.sweep()[1]
-        steady = torch.from_numpy(evidence.update(model, heard))
+        features, steady, importance = map(torch.from_numpy, evidence.shown(model, heard))
         weights = {name: stack[index] for name, stack in parameters.items()}
-        state = state + _product(weights["enter"], torch.from_numpy(evidence.features.copy()))
+        state = state + _product(weights["enter"], features.clone())
         state = state + _product(weights["steady"], steady)[..., None]
         for block, reach in enumerate(REACHES):
             state = _Block.apply(state, weights[f"mix.{block}"], weights[f"back.{block}"], importance, *reach)

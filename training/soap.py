@@ -1,4 +1,4 @@
-"""SOAP (Vyas et al., 2024): Adam in the eigenbasis of Shampoo's preconditioner. It suits small matrices and few steps."""
+"""SOAP (Vyas et al., 2024): Adam in the eigenbasis of Shampoo's preconditioner. It suits short trainings."""
 
 import torch
 

@@ -19,8 +19,8 @@ from engine.room.observation import Observation
 _ALL_BANDS = 0.3  # the share of a band's weights that is the mean of all bands
 _LEAST_WEIGHT = 0.005
 _EMPTY = 1e-4  # of a frequency's mean power: a bin with less says nothing about shapes
-_HINTED = 4.0  # a painted bin counts as this many
-RULED_OUT = 1e-3
+_HINTED = 3.0  # a painted bin counts as this many
+UNLIKELY = 0.02  # the prior of a talker where a hint says that they are absent
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,7 @@ class Mixture:
         self._trust = observation.products[0] / (observation.products[0] + f32(_EMPTY))
         self._allowed = np.empty((0, 0, 0), np.float32)
         if absent is not None:
-            self._allowed = np.where(absent, f32(RULED_OUT), f32(1))
+            self._allowed = np.where(absent, f32(UNLIKELY), f32(1))
             self._trust[absent.any(axis=0)] *= _HINTED
         places = np.arange(len(self.edges) - 1)
         near = np.exp(-0.5 * (places[:, None] - places) ** 2)
@@ -79,13 +79,18 @@ class Mixture:
         weights /= np.linalg.norm(weights, axis=2, keepdims=True) + 1e-6
         bands = enumerate(itertools.pairwise(self.edges))
         fits = np.concatenate([assignment.posterior[:, a:b] @ weights[:, band].T for band, (a, b) in bands], axis=1)
-        talkers, bins = fits.shape[:2]
-        source, every = np.repeat(np.arange(talkers)[:, None], bins, axis=1), np.arange(bins)
-        for a, b in 2 * list(itertools.combinations(range(talkers), 2)):
-            first, second = fits[source[a], every], fits[source[b], every]
-            swap = first[:, b] + second[:, a] > first[:, a] + second[:, b]
-            source[a, swap], source[b, swap] = source[b, swap], source[a, swap]
-        return assignment.moments[:, source, every]
+        return assignment.moments[:, best_labels(fits), np.arange(fits.shape[1])]
+
+
+def best_labels(fits: Floats) -> NDArray[np.intp]:
+    """Each talker's cluster at each frequency, by swapping pairs. `fits` has the shape (clusters, bins, talkers)."""
+    talkers, bins = fits.shape[:2]
+    labels, every = np.repeat(np.arange(talkers)[:, None], bins, axis=1), np.arange(bins)
+    for a, b in 2 * list(itertools.combinations(range(talkers), 2)):
+        first, second = fits[labels[a], every], fits[labels[b], every]
+        swap = first[:, b] + second[:, a] > first[:, a] + second[:, b]
+        labels[a, swap], labels[b, swap] = labels[b, swap], labels[a, swap]
+    return labels
 
 
 def shapes_of(moments: Doubles, loading: float = 0.01) -> Doubles:

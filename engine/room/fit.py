@@ -7,17 +7,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.arrays import Doubles, Floats
-from engine.audio.stft import Stft
-from engine.room import locate, stages
+from engine.room import locate
+from engine.room.constraints import Constraints
 from engine.room.fullrank import FullRank
+from engine.room.labels import mended_labels
 from engine.room.locate import Located
-from engine.room.network import PASSES
 from engine.room.observation import Observation
 from engine.room.places import Places
-from engine.room.refine import refine
-from engine.room.schedule import SETTLING, Schedule
-from engine.room.stages import Constraints
-from engine.separation.hints import Hint, ruled_out
+from engine.room.refine import denoised, refine
+from engine.room.schedule import REACHES, REHEARSAL, SETTLING, Schedule
+from engine.room.stages import Modelled, cluster
+from engine.separation.hints import Hint
 from engine.separation.method import Estimate, Guidance
 from engine.separation.settings import SeparationSettings
 from engine.steps import reported
@@ -74,28 +74,52 @@ def _separate(
 ) -> Iterator[Estimate]:
     observation = Observation.of(schedule.stft.forward(samples), schedule.stft)
     talkers, directions = len(located.places), located.places.directions
-    constraints = Constraints(ruled_out(hints, talkers, observation.frequencies, observation.times) if hints else None)
+    constraints = Constraints.painted(hints, talkers, observation)
     if known is not None:
         hold = _HOLD_SECONDS / (_HOLD_SECONDS + located.seconds_heard[:, None])
         constraints = replace(constraints, anchors=observation.whitened(known), hold=hold)
 
-    for done, clustered in enumerate(stages.cluster(observation, located, constraints, schedule.clustering), 1):
+    for done, clustered in enumerate(cluster(observation, located, constraints, schedule.clustering), 1):
         render = functools.partial(_masked, samples, observation, clustered.posterior)
-        progress = 0.2 + 0.15 * done / schedule.clustering
+        progress = 0.2 + 0.1 * done / schedule.clustering
         yield Estimate("Sorting each frequency", progress, clustered.cost, talkers, render, directions)
 
-    for done, state in enumerate(stages.model(observation, clustered, settings, constraints, schedule.modelling), 1):
+    start = Modelled.starting(observation, clustered, settings)
+    for done, state in enumerate(_model(start, located, schedule, constraints), 1):
         render = functools.partial(_filtered, samples, state.model)
-        progress = 0.35 + 0.25 * done / schedule.modelling
+        progress = 0.3 + 0.35 * done / schedule.modelling
         yield Estimate("Modelling room and voices", progress, state.cost, talkers, render, directions, state.voices)
 
-    for done, (model, cost) in enumerate(refine(state, located.places, located.blur, constraints), 1):
-        render = functools.partial(_filtered, samples, model)
-        estimate = Estimate("Refining", 0.6 + 0.4 * done / PASSES, cost, talkers, render, directions, state.voices)
-        if done == PASSES:
+    direct = located.places.direct(state.model.shapes, observation)
+    for done, model in enumerate(refine(state, direct, located.blur, constraints, REACHES), 1):
+        render = functools.partial(_finished, samples, model, constraints)
+        progress = 1 - 0.35 * (1 - done / len(REACHES))
+        estimate = Estimate("Refining", progress, model.overlap(), talkers, render, directions, state.voices)
+        if done == len(REACHES):
+            schedule = replace(schedule, mending=False, rehearsing=False)
             scene = _Scene(located.places, observation.coloured(model.shapes), schedule, settings)
             estimate = replace(estimate, follow=scene.follow)
         yield estimate
+
+
+def _model(state: Modelled, located: Located, schedule: Schedule, constraints: Constraints) -> Iterator[Modelled]:
+    """Labels are mended half way, and again at the end."""
+    observation, half = state.model.observation, schedule.modelling // 2
+    for done in range(1, schedule.modelling + 1):
+        state = state.iterated(constraints)
+        if schedule.mending and done in (half, schedule.modelling):
+            direct = located.places.direct(state.model.shapes, observation)
+            labels = mended_labels(observation, state.model.shapes, direct, state.heard, constraints.absent)
+            state = state.relabelled(labels)
+            if schedule.rehearsing and done == half:
+                *_, model = refine(state, direct, located.blur, constraints, REHEARSAL)
+                state = replace(state, model=replace(state.model, shapes=model.shapes), heard=model.sweep()[1])
+        yield state
+
+
+def _finished(samples: Floats, model: FullRank, constraints: Constraints) -> Floats:
+    model = denoised(model, REACHES[0])
+    return _filtered(samples, replace(model, powers=constraints.on_outcome(model.powers)))
 
 
 def _masked(samples: Floats, observation: Observation, posterior: Floats) -> Floats:
@@ -104,13 +128,9 @@ def _masked(samples: Floats, observation: Observation, posterior: Floats) -> Flo
 
 def _filtered(samples: Floats, model: FullRank) -> Floats:
     """The talkers' images and, if it is worth a track, what is left."""
-    stft: Stft = model.observation.stft
-    images = model.images()
-    rest = model.observation.spectrum - images.sum(axis=0)
-    if (
-        np.vdot(rest, rest).real
-        < _LEAST_BACKGROUND * np.vdot(model.observation.spectrum, model.observation.spectrum).real
-    ):
+    spectrum, images = model.observation.spectrum, model.images()
+    rest = spectrum - images.sum(axis=0)
+    if np.vdot(rest, rest).real < _LEAST_BACKGROUND * np.vdot(spectrum, spectrum).real:
         images = replace(model, noise=np.zeros_like(model.noise)).images()[:-1]
-    tracks = stft.inverse(images, samples.shape[1])
+    tracks = model.observation.stft.inverse(images, samples.shape[1])
     return np.concatenate([tracks, [samples - tracks.sum(axis=0)]])

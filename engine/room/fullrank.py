@@ -48,6 +48,23 @@ class FullRank:
         spread(_filter, images.shape[2], *given, observation.spectrum.view(np.float32), images.view(np.float32))
         return images
 
+    def overlap(self) -> float:
+        """The share of all power that shares its bin with other sound, in decibels, up to 2 kHz."""
+        powers = self.powers[:, : len(self.noise) // 4 + 1]
+        noise = self.noise[: powers.shape[1]] * self.observation.quiet_power[: powers.shape[1], None]
+        total = powers.sum(axis=0) + noise
+        return float(10 * np.log10(np.vdot(powers, 1 - powers / total) / total.sum() + 1e-9))
+
+    def lowest(self, bins: int) -> "FullRank":
+        powers = np.ascontiguousarray(self.powers[:, :bins])
+        return FullRank(self.observation, self.shapes[..., :bins], powers, self.noise[:bins])
+
+    def with_lowest(self, low: "FullRank") -> "FullRank":
+        bins = len(low.noise)
+        shapes = np.concatenate([low.shapes, self.shapes[..., bins:]], axis=2)
+        powers = np.concatenate([low.powers, self.powers[:, bins:]], axis=1)
+        return FullRank(self.observation, shapes, powers, np.concatenate([low.noise, self.noise[bins:]]))
+
     def _arrays(self) -> tuple[Floats, ...]:
         return self.shapes.astype(f32, order="C"), self.observation.quiet.astype(f32), self.powers, self.noise
 

@@ -10,10 +10,11 @@ from engine.audio.stft import Stft
 from engine.room import hermitian
 from engine.room.census import Census, likeliest_count
 from engine.room.clusters import Assignment, Mixture, shapes_of
+from engine.room.constraints import Constraints
 from engine.room.observation import Observation
 from engine.room.places import Places
 from engine.room.seeds import directions_of, find_seeds, onset_votes
-from engine.separation.hints import Hint, ruled_out
+from engine.separation.hints import Hint
 from engine.separation.method import RATE
 from engine.separation.settings import MAX_TALKERS
 from engine.steps import finish
@@ -88,8 +89,8 @@ class Located:
     def hinted(self, hints: Sequence[Hint]) -> "Located":
         """With the hints as priors from the next iteration on."""
         observation = self.mixture.observation
-        absent = ruled_out(hints, len(self.places), observation.frequencies, observation.times)
-        return replace(self, mixture=Mixture(observation, _BANDS, absent))
+        unlikely = Constraints.painted(hints, len(self.places), observation).unlikely
+        return replace(self, mixture=Mixture(observation, _BANDS, unlikely))
 
 
 def start(samples: Floats, places: Places | None = None) -> Located:

@@ -60,7 +60,7 @@ def _block(
     back: Floats,
     chunks: list[tuple[int, slice]],
 ) -> None:
-    _, talkers, patches, frames = state.shape
+    _, talkers, _, frames = state.shape
     lag, step = reach
     timely, tonal, pooled = state[:MESSAGE], state[MESSAGE : 2 * MESSAGE], state[2 * MESSAGE :]
     tonal = np.pad(tonal, ((0, 0), (0, 0), (step, step), (0, 0)))

@@ -57,7 +57,7 @@ class Observation:
 
     @cached_property
     def mean(self) -> Doubles:
-        """The recording's covariance, shape (4, bins). Its `dot` with a whitened matrix is that one's recorded power."""
+        """The recording's covariance, shape (4, bins). Its `dot` with a whitened matrix is the recorded power."""
         return np.concatenate(
             [[hermitian.dot(self.colouring, self.colouring)], 2 * self.colouring[0] * self.colouring[1:]]
         )
@@ -82,6 +82,11 @@ class Observation:
         chosen = (levels <= np.partition(levels, count - 1)[:, count - 1, None]).astype(np.float32)
         chosen /= chosen.sum(axis=1, keepdims=True)
         return np.vecdot(self.products, np.repeat(chosen, np.diff(edges, append=bins), axis=0)).astype(np.float64)
+
+    @cached_property
+    def quiet_power(self) -> Floats:
+        """The recorded power of `quiet`, shape (bins,)."""
+        return hermitian.dot(self.quiet, self.mean).astype(np.float32)
 
 
 def _gain(stft: Stft) -> float:

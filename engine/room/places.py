@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from engine.arrays import Doubles
 from engine.room import hermitian
+from engine.room.observation import Observation
 from engine.separation.method import RATE, Direction
 
 _WIDTH = 0.15  # of the smoothing, as a share of the frequency
@@ -56,9 +57,10 @@ class Places:
             signatures = signatures[..., below] + (position - below) * (signatures[..., above] - signatures[..., below])
         return hermitian.turned(signatures, self._phasors(bins))
 
-    def direct(self, bins: int) -> Doubles:
-        """The same without any echo."""
-        return Places.at(self.delays, self.tilts).covariances(bins)
+    def direct(self, shapes: Doubles, observation: Observation) -> Doubles:
+        """What these whitened shapes of the talkers would be without any echo, at a mean power of one."""
+        sharp = self._sharpened(observation.coloured(shapes))
+        return hermitian.loaded(observation.whitened(sharp.covariances(shapes.shape[2])), 0)
 
     def fitted_to(self, covariances: Doubles) -> "Places":
         """The same delays, with the signatures of recorded covariances (4, talkers, bins)."""
@@ -66,7 +68,7 @@ class Places:
         aligned = hermitian.turned(covariances / (covariances[0] + 1e-100), self._phasors(bins).conj())
         return Places(self.delays, self.tilts, aligned @ _smoothing(bins))
 
-    def sharpened(self, covariances: Doubles) -> "Places":
+    def _sharpened(self, covariances: Doubles) -> "Places":
         """Delays and tilts by robust regression on recorded covariances: without echo, to a thousandth of a sample."""
         bins = covariances.shape[2]
         aligned = hermitian.turned(covariances, self._phasors(bins).conj())[..., bins // 50 : -bins // 8]
@@ -78,7 +80,7 @@ class Places:
             weights = 1 / ((phases - shift * omega) ** 2 + (tilts - tilt) ** 2 + np.abs(blur) + 1e-5)
             shift = ((weights * phases) @ omega / (weights @ omega**2))[:, None]
             tilt = (np.vecdot(weights, tilts) / weights.sum(axis=1))[:, None]
-        return Places(self.delays + shift[:, 0], tilt[:, 0], self.signatures)
+        return Places.at(self.delays + shift[:, 0], tilt[:, 0])
 
     def _phasors(self, bins: int) -> NDArray[np.complex128]:
         return np.exp(1j * np.outer(self.delays, np.linspace(0, np.pi, bins)))

@@ -1,65 +1,57 @@
 """The last stage: a trained network corrects the powers and the noise, and the shapes follow, a few times in turn."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Doubles, Floats
 from engine.room import hermitian
+from engine.room.constraints import Constraints
 from engine.room.evidence import Evidence, as_bins
 from engine.room.fullrank import FullRank, normalised
-from engine.room.network import PASSES, PATCH, WIDTH, run_pass
-from engine.room.places import Places
-from engine.room.stages import NOISE, Constraints, Modelled
+from engine.room.network import PATCH, WIDTH, run_pass
+from engine.room.stages import NOISE, Modelled
 
-HIGHEST = 4000  # hertz; above it there is too little speech to repay the time
 SHAPE_STEPS = 2
 LIMIT = 8.0  # of an output, which is a natural logarithm
 
 
-def refine(start: Modelled, places: Places, blur: float, constraints: Constraints) -> Iterator[tuple[FullRank, float]]:
-    """The model after each pass, and its cost."""
-    whole = start.model
+def refine(
+    start: Modelled, direct: Doubles, blur: float, constraints: Constraints, reaches: Sequence[float]
+) -> Iterator[FullRank]:
+    """The model after each pass. A pass works up to its reach in hertz, which is no more than the last one's."""
+    whole = model = start.model
     observation = whole.observation
-    bins = max(int(np.searchsorted(observation.frequencies, HIGHEST)) // PATCH, 1) * PATCH
-    direct = direct_shapes(whole, places)[..., :bins]
-    evidence = Evidence(observation, direct, start.voiced[:, :bins], blur)
-    model = FullRank(observation, whole.shapes[..., :bins], whole.powers[:, :bins].copy(), whole.noise[:bins])
+    widths = (np.maximum(np.searchsorted(observation.frequencies, reaches) // PATCH, 1) * PATCH).tolist()
+    evidence = Evidence(observation, direct[..., : widths[0]], start.voiced[:, : widths[0]], blur)
     state = np.zeros((WIDTH, *evidence.features.shape[1:]), np.float32)
-    _, heard, _ = model.sweep()
-    for index in range(PASSES):
-        outputs = run_pass(index, state, evidence.features, evidence.update(model, heard), evidence.importance)
-        gain, emphasis, noise, plainness = np.clip(outputs, -LIMIT, LIMIT, out=outputs).reshape(
-            4, PATCH, *state.shape[1:]
-        )
+    for index, bins in enumerate(widths):
+        model, state = model.lowest(bins), state[:, :, : bins // PATCH]
+        heard = model.sweep()[1]
+        outputs = run_pass(index, state, *evidence.shown(model, heard))
+        gain, emphasis, noise, plainness = np.split(np.clip(outputs, -LIMIT, LIMIT, out=outputs), 4)
         powers = constraints.on_powers(np.sqrt(heard * model.powers) * np.exp(_unpatched(gain)))
         model = replace(model, powers=powers, noise=NOISE * np.exp(_unpatched(noise).mean(axis=0)))
         emphasis = powers * np.exp(_unpatched(emphasis))
         for _ in range(SHAPE_STEPS):
             model = replace(model, shapes=model.sweep(emphasis)[0])
         plain = 1 / (1 + np.exp(5 - 4 * _unpatched(plainness.mean(axis=-1, keepdims=True))[..., 0].astype(np.float64)))
-        shapes = (1 - plain) * hermitian.loaded(model.shapes, 0) + plain * direct
+        shapes = (1 - plain) * hermitian.loaded(model.shapes, 0) + plain * direct[..., :bins]
         model = replace(model, shapes=normalised(constraints.on_shapes(shapes), observation))
-        _, heard, cost = model.sweep()
-        yield _joined(model, whole), cost
+        yield (whole := whole.with_lowest(model))
 
 
-def direct_shapes(model: FullRank, places: Places) -> np.ndarray:
-    """The whitened shapes, of mean power one, that the talkers would have without any echo."""
+def denoised(model: FullRank, reach: float) -> FullRank:
+    """Above `reach` hertz, give the noise the factor that the network found just below, at the talkers' cost."""
     observation = model.observation
-    direct = places.sharpened(observation.coloured(model.shapes)).direct(len(observation.power))
-    return hermitian.loaded(observation.whitened(direct), 0)
+    bins = int(np.searchsorted(observation.frequencies, reach))
+    noise, powers = model.noise.copy(), model.powers.copy()
+    noise[bins:] = np.exp(np.log(noise[3 * bins // 4 : bins]).mean(axis=0))
+    level = noise[bins:] * observation.quiet_power[bins:, None]
+    powers[:, bins:] *= np.maximum(1 - level / powers[:, bins:].sum(axis=0), 0.1)
+    return replace(model, powers=powers, noise=noise)
 
 
 def _unpatched(patched: Floats) -> Floats:
     return as_bins(patched).reshape(patched.shape[1], -1, patched.shape[3])
-
-
-def _joined(low: FullRank, whole: FullRank) -> FullRank:
-    """`whole` with its lowest bins replaced. The others take the noise factor of the highest of these."""
-    bins = len(low.noise)
-    noise = np.empty_like(whole.noise)
-    noise[:bins], noise[bins:] = low.noise, np.exp(np.log(low.noise[-bins // 4 :]).mean(axis=0))
-    shapes = np.concatenate([low.shapes, whole.shapes[..., bins:]], axis=2)
-    return FullRank(whole.observation, shapes, np.concatenate([low.powers, whole.powers[:, bins:]], axis=1), noise)

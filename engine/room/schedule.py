@@ -9,6 +9,9 @@ from engine.separation.settings import SeparationSettings
 
 SETTLING = 3  # iterations on the short window once the talkers are known
 DRY = 0.26  # the `blur` below which there is next to no echo
+# In hertz, for each pass of refining. Higher up there is too little speech to repay the time.
+REACHES = (4000, 4000, 1500, 1500)
+REHEARSAL = (1000, 1000)
 
 
 @dataclass(frozen=True)
@@ -18,10 +21,14 @@ class Schedule:
     stft: Stft
     clustering: int
     modelling: int
+    mending: bool  # whether to look for swapped labels
+    rehearsing: bool  # whether to refine the lowest bins half way through modelling too
 
     @classmethod
     def suited_to(cls, located: Located, settings: SeparationSettings) -> "Schedule":
         """Echo needs a long window. Without it, a short one keeps more than two voices from sharing bins."""
         dry, talkers = located.blur < DRY, len(located.places)
-        milliseconds = 64 if talkers == 1 or (dry and talkers > 2) else 128 if dry else 256
-        return cls(Stft.lasting(settings.window_ms or milliseconds, RATE), 2 if dry else 12, settings.iterations or 5)
+        milliseconds = settings.window_ms or (64 if talkers == 1 or (dry and talkers > 2) else 128 if dry else 256)
+        mending = not dry and talkers > 1 and milliseconds >= 128
+        modelling = settings.iterations or 4
+        return cls(Stft.lasting(milliseconds, RATE), 2 if dry else 12, modelling, mending, mending and talkers > 2)

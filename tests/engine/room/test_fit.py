@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import engine
+from engine.room.fit import fit
+from engine.scoring import image_sdr
+from engine.separation.hints import Box, Hint
+from engine.separation.method import RATE, Direction, Guidance
+from engine.separation.settings import SeparationSettings
+
+BUSY = slice(3 * RATE, 7 * RATE)
+
+
+def placed(voices, delays, levels_db=0):
+    """Images without echo. Delays are in samples."""
+    shifts = np.outer(delays, [-0.5, 0.5])[..., None] * np.fft.rfftfreq(voices.shape[1])
+    gains = 10 ** (np.outer(levels_db, [-0.5, 0.5])[..., None] / 20)
+    images = np.fft.irfft(np.fft.rfft(voices)[:, None] * gains * np.exp(2j * np.pi * shifts))
+    return (images / images.sum(axis=0).std()).astype(np.float32)
+
+
+def last(samples, guidance=Guidance(), **settings):  # noqa: B008
+    *_, estimate = fit(samples / samples.std(), SeparationSettings(**settings), guidance)
+    return estimate
+
+
+def test_the_example_is_counted_and_separated_left_to_right(mix, images):
+    result = engine.separate(mix, RATE)
+    errors = np.sum((result.talkers - images) ** 2, axis=(1, 2))
+    assert np.all(10 * np.log10(np.sum(images**2, axis=(1, 2)) / errors) > 10)
+
+
+@pytest.mark.parametrize(
+    ("delays", "levels_db"),
+    [([3], [0]), ([-0.7, 0.6], [0, 0]), ([-45, 30], [0, 0]), ([0, 0], [-6, 5]), ([-6, 1, 7], [-5, 0, 4])],
+    ids=["one", "2 cm", "1 m", "panned", "three"],
+)
+def test_talkers_are_found_by_delay_and_by_level(dry, delays, levels_db):
+    images = placed(dry[: len(delays), BUSY], delays, levels_db)
+    estimate = last(images.sum(axis=0))
+    assert_allclose([each.delay_ms * RATE / 1000 for each in estimate.directions], delays, atol=0.3)
+    assert_allclose([each.level_db for each in estimate.directions], levels_db, atol=1.5)
+    assert image_sdr(images, estimate.render()[: len(delays)]).mean() > (12 if len(delays) == 3 else 22)
+
+
+@pytest.mark.parametrize(("length", "talkers"), [(1601, 2), (4000, 6), (4097, 1), (12345, 3)])
+def test_every_estimate_sums_to_the_input(mix, length, talkers):
+    samples = mix[:, BUSY][:, :length] / mix.std()
+    estimates = list(fit(samples, SeparationSettings(talkers=talkers), Guidance()))
+    for estimate in estimates[::3] + estimates[-1:]:
+        assert_allclose(estimate.render().sum(axis=0), samples, atol=1e-4)
+    assert estimates[-1].talkers == talkers
+    assert np.all(np.diff([each.progress for each in estimates]) >= 0) and estimates[-1].progress == 1
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"window_ms": 8},
+        {"window_ms": 512},
+        {"excitations": 1, "filters": 1, "order": 0},
+        {"order": 40, "iterations": 1},
+    ],
+)
+def test_extreme_settings_give_a_finite_fit_with_the_models_asked_for(mix, settings):
+    estimate, chosen = last(mix[:, 3 * RATE : 4 * RATE], talkers=2, **settings), SeparationSettings(**settings)
+    assert np.isfinite(estimate.render()).all()
+    assert [model.ar_coefficients.shape for model in estimate.models] == 2 * [(chosen.filters, chosen.order)]
+
+
+def test_the_same_seed_gives_the_same_result(mix):
+    first, second = (last(mix[:, 3 * RATE : 5 * RATE], talkers=3, seed=5).render() for _ in range(2))
+    assert_array_equal(first, second)
+
+
+def test_noise_goes_to_the_background(images, rng):
+    speech = images[:2].sum(axis=0)
+    noise = 0.2 * speech.std() * rng.standard_normal(speech.shape, np.float32)
+    background = engine.separate(speech + noise, RATE, talkers=2).background
+    assert np.sum((background - noise) ** 2) < 0.5 * np.sum(noise**2)
+
+
+def test_markers_set_the_talkers_and_their_order(dry):
+    images = placed(dry[:2, BUSY], [5, -4])
+    tracks = last(images.sum(axis=0), Guidance(markers=(Direction(0.3), Direction(-0.27)))).render()
+    assert np.sum((tracks[:2] - images) ** 2) < 0.01 * np.sum(images**2)
+
+
+def test_a_hint_moves_its_region(mix):
+    samples, inside = mix[:, BUSY], slice(round(1.3 * RATE), round(1.7 * RATE))
+    box = (Box(1, 2, 0, 8000),)
+    energies = np.sum(last(samples, Guidance((Hint(1, "is", box),)), talkers=3).render()[..., inside] ** 2, axis=(1, 2))
+    assert energies[[0, 2]].max() < 0.01 * energies[1]
