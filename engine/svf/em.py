@@ -12,7 +12,7 @@ from engine.separation.method import RATE, Direction, Estimate, Guidance
 from engine.separation.settings import SeparationSettings
 from engine.svf.location import Location, expect, maximise
 from engine.svf.observation import Masking, Observation
-from engine.svf.start import first_location
+from engine.svf.start import first_location, nearest_takes_all
 from engine.voices.voice import Voice
 
 ITERATIONS = 15
@@ -50,7 +50,7 @@ def iterate(
     absent &= ~absent.all(axis=0)
     evidence, spectral_cost, spectral_step = _RULED_OUT * absent, 0.0, None
     if recipe.spectral_model:
-        found = expect(observation, location, evidence)
+        found = expect(observation, nearest_takes_all(location), evidence)
         spectral_step = recipe.spectral_model(observation, found.masks)
     for iteration in range(1, iterations + 1):
         if spectral_step:

@@ -21,24 +21,21 @@ _LOG_POWER_VARIANCE = np.pi**2 / 6
 
 @dataclass(frozen=True)
 class SpectralPrior:
-    """Of log-powers, for sound of mean power one. Its bins run evenly from 0 Hz to 8 kHz, so it serves any window."""
+    """For sound of mean power one. Its bins run evenly from 0 Hz to 8 kHz, so it serves any window."""
 
     weights: Floats  # p(i), shape (components,)
     means: Floats  # nu, shape (components, bins)
     variances: Floats  # v, shape (components, bins)
 
     def on(self, bins: int, kept: int, level: float = 1.0) -> "SpectralPrior":
-        """The prior over log-variances, in the lowest `kept` of any number of bins, for sound of mean power `level`.
-
-        What was learned are log-powers. A Gaussian's lie below its log-variance by Euler's constant, and scatter more.
-        """
+        """The same prior over the lowest `kept` of another number of bins, for sound of mean power `level`."""
         places = np.linspace(0, self.means.shape[1] - 1, bins)[:kept]
         below = np.minimum(places.astype(int), self.means.shape[1] - 2)
         share = (places - below).astype(np.float32)
         means, variances = (
             table[:, below] * (1 - share) + table[:, below + 1] * share for table in (self.means, self.variances)
         )
-        return SpectralPrior(self.weights, means + np.float32(np.log(level) + np.euler_gamma), variances / 2)
+        return SpectralPrior(self.weights, means + np.float32(np.log(level)), variances)
 
     @functools.cached_property
     def natural(self) -> Floats:

@@ -13,6 +13,7 @@ from engine.voices.voice import Voice
 
 _STEPS_PER_SAMPLE = 8
 _SETTLING = 4  # iterations on the phases alone
+_NARROW = 0.01  # a variance of phase
 
 
 def first_location(
@@ -32,6 +33,16 @@ def first_location(
         return location
     known = match_voices(Masking(observation, found.masks)(), voices) if voices else []
     return location.ordered(known + [talker for talker in np.argsort(location.delays) if talker not in known])
+
+
+def nearest_takes_all(location: Location) -> Location:
+    """Equal and narrow Gaussians at the same delays, whose masks start a spectral model.
+
+    Fitted widths and weights describe the many faint bins. They would give the loud, low ones, where the talkers'
+    phases are close, all to one talker, and a spectral model holds on to its start.
+    """
+    talkers = len(location.delays)
+    return Location(location.delays, np.full(talkers, _NARROW), np.full(talkers, 1 / talkers))
 
 
 def _counted(samples: Floats) -> int:
