@@ -1,24 +1,19 @@
 """Run, stop, pause and step the fit, and keep the document's live run up to date."""
 
-from __future__ import annotations
-
 import functools
 import math
 import time
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
 from engine.separation.result import Separation
-from guiapp.control.fitting import rendering, timed_fit
+from guiapp.control.fitting import Step, rendering, timed_fit
 from guiapp.document.cast import Cast
 from guiapp.document.document import Document
 from guiapp.document.run import Run
 from guiapp.worker import Worker
-
-if TYPE_CHECKING:
-    from engine.sourcefilter.result import Decomposition
 
 QUICK_SECONDS = 30  # of sound: up to here a run takes about a second
 
@@ -53,7 +48,7 @@ class Fitter(QObject):
         self._attempt: _Attempt | None = None
         self._asked = document.choices  # what the last fit was started with
         self._rerun: bool | None = None  # until the user decides
-        self._number = 0
+        self._number = 0  # of the last run that was shown
         self._fit = Worker(self._fail, self)
         self._render = Worker(self._fail, self)
         self._soon = QTimer(self)
@@ -94,7 +89,7 @@ class Fitter(QObject):
     def stop(self) -> None:
         """End the fit and keep its last state. If that is already being done, give it up."""
         self._fit.cancel()
-        if self.running and self.live_run and (self.live_run.identities or self.live_run.task == "decompose"):
+        if self.running and self.live_run and self.live_run.has_substance:
             self._end("stopped")
         elif self.busy:
             self._abandon()
@@ -120,9 +115,8 @@ class Fitter(QObject):
         assert document.recording
         choices = self._asked = cast.choices
         recording, span = (document.recording, choices.span) if choices.task == "separate" else document.study_input()
-        if not self._attempt:
-            self._number = max([self._number, *document.runs]) + 1
-        self._attempt, self.paused = _Attempt(self._number, cast, recast), False
+        number = self._attempt.number if self._attempt else max([self._number, *document.runs]) + 1
+        self._attempt, self.paused = _Attempt(number, cast, recast), False
         self.refused = False
         self._render.cancel()
         job = functools.partial(timed_fit, recording, choices.settings, cast.guidance, span)
@@ -130,31 +124,34 @@ class Fitter(QObject):
         self.started.emit()
         self.changed.emit()
 
-    def _take_step(self, timed: tuple[Separation | Decomposition, float]) -> None:
-        attempt = self._note(*timed)
+    def _take_step(self, step: Step) -> None:
+        attempt = self._note(step)
         if self.paused and attempt.stepping_from == _iteration(attempt.run):  # a long iteration has several steps
             self._fit.allow(1)
         self._render_if_due()
         self._publish()
 
-    def _take_last(self, timed: tuple[Separation | Decomposition, float]) -> None:
-        attempt = self._note(*timed)
+    def _take_last(self, step: Step) -> None:
+        attempt = self._note(step)
         assert attempt.run
         if attempt.run.identities and not attempt.recast and attempt.cast.misread_by(attempt.run.identities):
             self._begin(replace(attempt.cast, order=attempt.run.identities), recast=True)
         else:
             self._end("done")
 
-    def _note(self, result: Separation | Decomposition, seconds: float) -> _Attempt:
-        attempt = self._attempt
+    def _note(self, step: Step) -> _Attempt:
+        attempt, result = self._attempt, step.result
         assert attempt
         identities = attempt.cast.identities(result) if isinstance(result, Separation) else ()
         sounds = attempt.run.sounds if attempt.run and attempt.run.identities == identities else ()
-        attempt.run = Run(attempt.number, attempt.cast.choices, result, seconds, "live", identities, sounds)
+        attempt.run = Run(
+            attempt.number, attempt.cast.choices, result, step.seconds, "live", identities, step.sounds or sounds
+        )
         return attempt
 
     def _publish(self) -> None:
         if self.live_run:
+            self._number = self.live_run.number
             self._document.put_run(self.live_run)
         self.changed.emit()
 
@@ -176,7 +173,8 @@ class Fitter(QObject):
     def _end(self, state: Literal["stopped", "done"]) -> None:
         assert self._attempt and self._attempt.run
         self._attempt.ending, self.paused = state, False
-        self._render.start(functools.partial(rendering, replace(self._attempt.run, state=state)), on_done=self._keep)
+        job = functools.partial(rendering, replace(self._attempt.run, state=state), hurried=True)
+        self._render.start(job, on_done=self._keep)
         self._publish()
 
     def _keep(self, run: Run) -> None:
@@ -235,8 +233,8 @@ class Fitter(QObject):
 
 
 def _worth_rendering(run: Run) -> bool:
-    """A separation has nothing to show before it has talkers, and a long decomposition would take too long."""
-    return bool(run.identities) if isinstance(run.result, Separation) else not run.result.observation.is_long
+    """A long decomposition makes its own sounds."""
+    return run.has_substance and (isinstance(run.result, Separation) or not run.result.observation.is_long)
 
 
 def _iteration(run: Run | None) -> tuple[int, float]:

@@ -19,7 +19,7 @@ def warm_up(chore: Chore) -> None:
 def _warming() -> Work[None]:
     from engine.example import load_example
 
-    for snapshot, _ in timed_fit(load_example().recording, SeparationSettings(), Guidance(), _SPAN):
-        yield snapshot.progress
-    snapshot.tracks  # noqa: B018
+    for step in timed_fit(load_example().recording, SeparationSettings(), Guidance(), _SPAN):
+        yield step.result.progress
+    step.result.tracks  # noqa: B018
     gc.freeze()  # Collecting among the compiler's many lasting objects would stall the window now and then.

@@ -114,8 +114,10 @@ class Document(QObject):
 
     def talker_name(self, identity: int) -> str:
         """The name that the user gave, or else that of the talker's voice, or else a number."""
-        voices = self.choices.guidance.voices
+        voices, run = self.choices.guidance.voices, self.sounding
         default = voices[identity].name if identity < len(voices) else f"Talker {identity + 1}"
+        if identity == len(voices) and run and run.result.settings.method == "mono":
+            default = "Everything else" if voices else "Speech"  # one microphone cannot tell how many they are
         return self.choices.names[identity] or default
 
     def study(self, track: Track) -> None:

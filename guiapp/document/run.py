@@ -41,6 +41,11 @@ class Run:
         return self.state == "live"
 
     @property
+    def has_substance(self) -> bool:
+        """Whether there is anything to hear yet: talkers, or a model after its first iteration."""
+        return bool(self.identities if self.task == "separate" else self.result.objective)
+
+    @property
     def start(self) -> int:
         """The sample of the recording at which the tracks begin."""
         subject = self.choices.subject if self.task == "decompose" else None

@@ -73,7 +73,8 @@ class SettingsPanel(QWidget):
         return {name: replace(each, talkers=choices.separation.talkers) for name, each in SEPARATION_PRESETS.items()}
 
     def _edit(self, name: str, settings: Settings) -> None:
-        self._adopt(f"Change {dict(settings.specs())[name].label}", settings, dial=True)
+        changed = replace(self._document.choices.settings, **{name: getattr(settings, name)})
+        self._adopt(f"Change {dict(settings.specs())[name].label}", changed, dial=True)
 
     def _adopt(self, text: str, settings: Settings, dial: bool = False) -> None:
         document = self._document
@@ -90,7 +91,12 @@ class SettingsPanel(QWidget):
         self.tasks.setCurrentIndex(list(_TASKS).index(choices.task))
         for task, form in self.forms.items():
             form.setHidden(task != choices.task)
-        self.forms[choices.task].show_settings(choices.settings)
+        recording = self._document.recording
+        only_mono = choices.task == "separate" and recording is not None and recording.sound.channels == 1
+        shown = replace(choices.separation, method="mono") if only_mono else choices.settings
+        self.forms[choices.task].show_settings(shown)
+        for choice in (self.presets, self.forms["separate"].fields["method"]):
+            choice.setEnabled(not only_mono)
         self.voices.setHidden(choices.task != "separate")
         self._subject.setHidden(choices.task != "decompose" or choices.subject is None)
         self._subject_name.setText(f"Studying {choices.subject.name}" if choices.subject else "")

@@ -31,6 +31,7 @@ class ConvergencePlot(Plot):
     def __init__(self, document: Document) -> None:
         super().__init__("Convergence", x="Iteration", y="Cost")
         self._document = document
+        self.drawn: Run | None = None  # whose curve is solid
         self._ticks: object = None
         self.curves = [pg.PlotCurveItem(connect="finite") for _ in range(_OVERLAID)]  # the shown run's comes last
         self._tip = pg.ScatterPlotItem(size=6, pen=None)
@@ -45,6 +46,7 @@ class ConvergencePlot(Plot):
     def redraw(self) -> None:
         shown = self._document.run
         runs = [run for run in self._document.history if shown and run.task == shown.task and run.result.objective]
+        self.drawn = None
         self.set_placeholder("" if runs else "The fit's progress will be drawn here.")
         if not (shown and runs):
             return
@@ -60,6 +62,7 @@ class ConvergencePlot(Plot):
             lines = [_in_columns(stages, staged) for stages in staged]
             self._set_axes(max(map(len, staged)) + 0.1, 0, 1, staged[-1])
         self._draw(lines)
+        self.drawn = runs[-1]
 
     def _draw(self, lines: list[Doubles]) -> None:
         theme = colours()

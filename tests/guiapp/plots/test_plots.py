@@ -33,7 +33,7 @@ def test_the_fit_follows_a_dragged_marker(working, stand_in):
     plot = drawn(working)
     working.drag(plot.viewport(), plot.point_of(plot.places[1]), plot.point_of(Direction(0.2, 2)))
     working.settle()
-    markers = stand_in.calls[-1][1].markers
+    markers = list(working.document.run.places.values())
     assert [marker.delay_ms for marker in markers] == pytest.approx([-0.4, 0.2, 0.4], abs=0.01)
     assert markers[1].level_db == pytest.approx(2, abs=0.2)
 

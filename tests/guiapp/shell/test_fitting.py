@@ -62,6 +62,26 @@ def test_stop_keeps_the_last_state(user, stand_in, short):
     assert user.window.fit_commands.run_or_stop.text() == "Run"
 
 
+def test_a_long_decomposition_grows_and_stop_keeps_what_is_there(user, audio_file, dry):
+    user.open(audio_file(np.tile(dry[0], 12), subtype="PCM_16"))
+    user.task(1)
+    user.set("iterations", 2)
+    user.set("excitations", 2)
+    fitter, lengths = user.window.fitter, []
+    for far_enough in (lambda run: run.has_substance, lambda run: run.sounds and run.sounds[1].length > 200_000):
+        while not (fitter.live_run and far_enough(fitter.live_run)):
+            before = fitter.live_run
+            user.press(".")
+            user.until(lambda before=before: fitter.live_run not in (None, before))
+        user.press("Esc")
+        user.settle()
+        lengths.append(user.document.tracks[1].sound.length)
+    user.click("Run")
+    user.settle()
+    assert 0 < lengths[0] < lengths[1] < user.document.tracks[1].sound.length == 12 * dry.shape[1]
+    assert (user.document.run.state, sums_to_the_mixture(user.document)) == ("done", True)
+
+
 def test_a_fit_is_stepped_and_continued(working):
     fitter = working.window.fitter
     for count in (1, 2, 3):
