@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtGui import QDragEnterEvent, QDropEvent
-from PyQt6.QtWidgets import QDoubleSpinBox, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QDoubleSpinBox, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from engine import mixing
 from engine.audio.sound import Recording
@@ -15,6 +15,7 @@ from guiapp.asking import ask_for_files
 from guiapp.dialogs.base import Dialog, side_button
 from guiapp.dialogs.drops import dropped
 from guiapp.dialogs.stage import Stage
+from guiapp.widgets import Line
 from guiapp.wording import label, plain
 
 
@@ -26,10 +27,8 @@ class VoiceRow(QWidget):
     def __init__(self, voice: Recording) -> None:
         super().__init__()
         self.voice = voice
-        self.name = label()
-        self.name.setWordWrap(False)
+        self.name = Line()
         self.name.setToolTip(plain(voice.name))
-        self.name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(self.name, 1)
@@ -136,7 +135,7 @@ class MixtureDialog(Dialog):
         for row, degrees in zip(self.rows, mixing.spread_angles(len(self.rows)) if spread else (), strict=False):
             row.angle.setValue(degrees)
         for number, row in enumerate(self.rows, 1):
-            row.name.setText(f"{number}.  {row.voice.name} ({row.voice.sound.seconds:.1f} s)")
+            row.name.set_text(f"{number}.  {row.voice.name} ({row.voice.sound.seconds:.1f} s)")
         for button in self._adders:
             button.setEnabled(len(self.rows) < MAX_TALKERS)
         self.working_changed()
