@@ -13,7 +13,7 @@ from engine.room.observation import Observation
 from engine.separation.hints import Hint, ruled_out
 
 _MEANT = 0.8  # the share of the energy under a stroke that its loudest bins hold
-_RULED_OUT = 1e-3
+_RULED_OUT = 1e-5
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,9 +26,15 @@ class Schedule:
 
     @classmethod
     def suited_to(cls, located: Located, settings: SeparationSettings) -> "Schedule":
-        """Echo needs a long window. Without it, a short one keeps more than two voices from sharing bins."""
         dry, talkers = located.blur < DRY, len(located.places)
-        milliseconds = settings.window_ms or (64 if talkers == 1 or (dry and talkers > 2) else 128 if dry else 256)
+        milliseconds = settings.window_ms or _window_ms(dry, talkers, located.mixture.observation.times[-1])
         mending = not dry and talkers > 1 and milliseconds >= 128
         modelling = settings.iterations or 4
         return cls(Stft.lasting(milliseconds, RATE), 2 if dry else 12, modelling, mending, mending and talkers > 2)
+
+
+def _window_ms(dry: bool, talkers: int, seconds: float) -> float:
+    """A window should hold the echo and leave enough frames. More than two voices share fewer bins in a short one."""
+    if talkers == 1 or (dry and talkers > 2):
+        return 64
+    return min(192 if dry else 448 if talkers == 2 else 256, 64 * max(round(seconds - 0.5), 2))
