@@ -83,9 +83,7 @@ def learn(
     """Learn a voice, or a noise, from a file or an array of it alone, or from a list of them."""
     from engine.voices.learn import Excerpt, learn_steps
 
-    excerpts = [Excerpt(finish(_read(source, rate, channels))) for source in _listed(sources)]
-    for excerpt in excerpts:
-        _warn_about(excerpt.recording)
+    excerpts = [Excerpt(_example(source, rate, channels)) for source in _listed(sources)]
     return finish(learn_steps(excerpts, name, seed), progress)
 
 
@@ -107,22 +105,27 @@ def score(estimates: File | Sequence[Source], references: Sequence[Source], rate
     from engine.results.scored import estimates_in, score_recordings
 
     def read(sources: Sequence[Source], noun: str) -> list[Recording]:
-        return [
-            finish(read_steps(Path(source))) if isinstance(source, File) else recording_of(source, rate, None, name)
-            for source, name in ((source, f"{noun} {number}") for number, source in enumerate(sources, 1))
-        ]
+        return [_example(source, rate, None, f"{noun} {number}") for number, source in enumerate(sources, 1)]
 
     tracks = estimates_in(Path(estimates)) if isinstance(estimates, File) else estimates
     truth = [references] if isinstance(references, File) else references
     return score_recordings(read(truth, "Reference"), read(tracks, "Estimate"))
 
 
-def _read(source: Source, rate: int | None, channels: Sequence[int] | None) -> Work[Recording]:
+def _read(source: Source, rate: int | None, channels: Sequence[int] | None, name: str = "The array") -> Work[Recording]:
     if isinstance(source, File):
         return (yield from read_steps(Path(source), channels))
     if rate is None:
         raise InputError("An array needs its sample rate. Give it as the second argument.")
-    return recording_of(source, rate, channels)
+    return recording_of(source, rate, channels, name)
+
+
+def _example(source: Source, rate: int | None, channels: Sequence[int] | None, name: str = "The array") -> Recording:
+    """Read something whose notes no result will carry, and give them as warnings."""
+    recording = finish(_read(source, rate, channels, name))
+    for note in recording.notes:
+        warnings.warn(note, stacklevel=2)
+    return recording
 
 
 def _settings(kind: type[Any], given: dict[str, Any]) -> Any:
@@ -137,7 +140,7 @@ def _voice(voice: Voice | File) -> Voice:
     from engine.voices.voice import Voice
 
     if isinstance(voice, File):
-        return finish(voice_steps(Path(voice)))
+        return finish(voice_steps(Path(voice), warnings.warn))
     if not isinstance(voice, Voice):
         raise InputError("A voice or a noise must be a file, or what `learn` returns. Pass an array to `learn` first.")
     return voice
@@ -145,8 +148,3 @@ def _voice(voice: Voice | File) -> Voice:
 
 def _listed(items: Any) -> Sequence[Any]:
     return items if isinstance(items, list | tuple) else [items]
-
-
-def _warn_about(recording: Recording) -> None:
-    for note in recording.notes:
-        warnings.warn(note, stacklevel=3)

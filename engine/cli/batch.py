@@ -50,7 +50,7 @@ def run_batch(
 def _example(terminal: Terminal, path: Path) -> Any:
     from engine.voices.file import voice_steps
 
-    return finish(voice_steps(path), lambda _: terminal.progress(0, f"Learning {path.name}"))
+    return finish(voice_steps(path, terminal.note), lambda _: terminal.progress(0, f"Learning {path.name}"))
 
 
 def _tell(terminal: Terminal, outcome: Outcome) -> None:

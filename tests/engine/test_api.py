@@ -57,6 +57,8 @@ def test_a_truncated_file_is_never_used_silently(audio_file, short):
     assert "truncated" in engine.separate(path, talkers=2, method="phase").notes[0]
     with pytest.warns(UserWarning, match="truncated"):
         engine.learn(path)
+    with pytest.warns(UserWarning, match="truncated"):
+        engine.separate(short[0], 16_000, noise=path, iterations=1)
 
 
 def test_mistakes_are_named(short):
