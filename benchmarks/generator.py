@@ -14,6 +14,7 @@ import scipy.signal
 import soundfile
 from pyroomacoustics.directivities import Cardioid, DirectionVector
 
+from benchmarks.furnished import furnished_responses
 from benchmarks.scenes import Scene
 
 RATE = 16_000
@@ -24,16 +25,22 @@ _NO_RUMBLE = scipy.signal.butter(6, 70, "highpass", fs=RATE, output="sos")  # ma
 
 
 def generate(
-    data: Path, seed: int, talkers: int | None = None, disguise: Callable | None = None, restless: bool = False
+    data: Path,
+    seed: int,
+    talkers: int | None = None,
+    disguise: Callable | None = None,
+    restless: bool = False,
+    furnished: bool = False,
 ) -> Scene:
     """The scene of this seed. Consecutive seeds cycle through the kinds and the numbers of talkers.
 
     `disguise(rng, voice)` may change each dry voice first. `restless` talkers move by about 5 degrees at some time.
+    `furnished` rooms are those of `furnished.py`, in place of a shoebox with spaced microphones.
     """
     rng = np.random.default_rng(seed)
     kind, talkers = KINDS[seed % len(KINDS)], talkers or TALKERS[seed % len(TALKERS)]
-    moved = _responses(np.random.default_rng(seed), Path(data), kind, talkers, 5)[0] if restless else []
-    responses, truth = _responses(rng, Path(data), kind, talkers)
+    moved = _responses(np.random.default_rng(seed), Path(data), kind, talkers, furnished, 5)[0] if restless else []
+    responses, truth = _responses(rng, Path(data), kind, talkers, furnished)
     voices = [
         voice for index, voice in enumerate(_folder(Path(data) / "speech")) if (index % 5 == 0) == (seed >= FRESH)
     ]
@@ -63,6 +70,12 @@ def generate(
     mix = gains * (images.sum(axis=0) + noise)
     truth["talkers"] = talkers
     return Scene(f"{kind}/{seed}", kind, mix.astype(np.float32), (gains * images).astype(np.float32), RATE, truth)
+
+
+def fresh_scenes(data: Path, count: int) -> list[Scene]:
+    """Scenes that nothing was tuned on. Every other cycle of kinds and talkers is furnished."""
+    cycle = len(KINDS) * len(TALKERS)
+    return [generate(data, FRESH + number, furnished=number // cycle % 2 == 1) for number in range(count)]
 
 
 @functools.cache
@@ -100,7 +113,7 @@ def _take_turns(rng: np.random.Generator, voices: list[np.ndarray]) -> np.ndarra
 
 
 def _responses(
-    rng: np.random.Generator, data: Path, kind: str, talkers: int, turn: int = 0
+    rng: np.random.Generator, data: Path, kind: str, talkers: int, furnished: bool, turn: int = 0
 ) -> tuple[list[np.ndarray], dict]:
     """Responses of shape (2, taps), left to right for each talker, and then for any sources of noise."""
     if kind == "panned":
@@ -116,6 +129,14 @@ def _responses(
 
     spacing = 0.0 if kind == "xy" else float(np.exp(rng.uniform(np.log(0.02), np.log(1.3))))
     rt60 = 0.0 if kind == "free" else rng.uniform(0.15, 0.5)
+    if furnished and rt60 and spacing:
+        azimuths = _apart(rng, talkers, 20, 160, 24) + turn
+        truth = {
+            "spacing_m": round(spacing, 3),
+            "rt60_s": round(1.3 * rt60, 2),
+            "azimuth_deg": azimuths.round().tolist(),
+        }
+        return furnished_responses(rng, np.append(azimuths, rng.uniform(0, 180)), spacing, 1.3 * rt60, RATE), truth
     size = rng.uniform((4.5, 4.5, 2.5), (8, 7, 3.3))
     room = pra.ShoeBox(size, fs=RATE, max_order=0)
     if rt60:

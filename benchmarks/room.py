@@ -18,7 +18,7 @@ import numpy as np
 
 import engine
 from benchmarks import peers
-from benchmarks.generator import FRESH, generate
+from benchmarks.generator import fresh_scenes
 from benchmarks.scenes import Scene, load_scenes
 from benchmarks.table import print_table
 from engine.scoring import image_sdr
@@ -129,7 +129,7 @@ def main() -> None:
     parser.add_argument("--no-peers", action="store_true", help="leave the peers out of the quality table")
     options = parser.parse_args()
     scenes = load_scenes(options.data / "scenes")
-    generated = functools.cache(lambda: [generate(options.data, FRESH + number) for number in range(options.fresh)])
+    generated = functools.cache(lambda: fresh_scenes(options.data, options.fresh))
     tables = {
         "quality": lambda: quality(scenes, not options.no_peers),
         "fresh": lambda: fresh(generated()),

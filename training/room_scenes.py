@@ -21,7 +21,8 @@ FIRST_SEED = 10_000  # lower ones are for tuning
 def training_scene(data: Path, number: int, talkers: int | None = None, seconds: float = 30):
     """A mixture as the pipeline would hand it to `room`, and the images in it."""
     rng = np.random.default_rng(number)
-    scene = generate(data, FIRST_SEED + number, talkers, _disguise, rng.random() < (0.4 if seconds > 20 else 0.1))
+    restless = rng.random() < (0.4 if seconds > 20 else 0.1)
+    scene = generate(data, FIRST_SEED + number, talkers, _disguise, restless, furnished=number % 17 < 7)
     tracks = np.concatenate([scene.images, [scene.mix - scene.images.sum(axis=0)]])
     if scene.group == "talk" and tracks.shape[2] > seconds * RATE:
         tracks = _folded(tracks, round(seconds * RATE))
