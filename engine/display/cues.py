@@ -16,7 +16,7 @@ _LAGS = 4096
 _LONGEST_DELAY_MS = 6
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Cues:
     """Signs are those of `Direction`: positive towards the second channel."""
 
@@ -36,9 +36,8 @@ class Cues:
         strength = np.abs(cross)
         clear = strength > np.median(strength, axis=0)
 
-        cells = np.minimum((np.angle(cross) / np.pi + 1) * (_PHASES / 2), _PHASES - 1).astype(int) * bins + np.arange(
-            bins
-        )
+        rows = np.minimum((np.angle(cross) / np.pi + 1) * (_PHASES / 2), _PHASES - 1).astype(int)
+        cells = rows * bins + np.arange(bins)
         counts = np.bincount(cells[clear], minlength=_PHASES * bins).reshape(_PHASES, bins)
         phases = counts / np.maximum(counts.max(axis=0), 1)
 

@@ -10,6 +10,7 @@ from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
 from engine.separation.result import Separation
 from guiapp.control.fitting import Step, rendering, timed_fit
+from guiapp.control.pace import Pace
 from guiapp.document.cast import Cast
 from guiapp.document.document import Document
 from guiapp.document.run import Run
@@ -51,6 +52,7 @@ class Fitter(QObject):
         self._number = 0  # of the last run that was shown
         self._fit = Worker(self._fail, self)
         self._render = Worker(self._fail, self)
+        self._pace = Pace(self._publish, self)
         self._soon = QTimer(self)
         self._soon.setSingleShot(True)
         self._soon.timeout.connect(self._follow_choices)
@@ -125,11 +127,12 @@ class Fitter(QObject):
         self.changed.emit()
 
     def _take_step(self, step: Step) -> None:
+        first = not (self.live_run and self.live_run.result.objective)
         attempt = self._note(step)
         if self.paused and attempt.stepping_from == _iteration(attempt.run):  # a long iteration has several steps
             self._fit.allow(1)
         self._render_if_due()
-        self._publish()
+        self._pace.now() if self.paused or (first and step.result.objective) else self._pace.ask()
 
     def _take_last(self, step: Step) -> None:
         attempt = self._note(step)
@@ -165,7 +168,7 @@ class Fitter(QObject):
             attempt.next_render = now + max((now - began) / _RENDER_SHARE, _RENDER_REST)
             if attempt.run and attempt.run.identities == rendered.identities:
                 attempt.run = replace(attempt.run, sounds=rendered.sounds)
-                self._publish()
+                self._pace.now()
 
         if self.paused or (not self._render.busy and began >= attempt.next_render):
             self._render.start(functools.partial(rendering, run), on_done=take)
@@ -175,13 +178,14 @@ class Fitter(QObject):
         self._attempt.ending, self.paused = state, False
         job = functools.partial(rendering, replace(self._attempt.run, state=state), hurried=True)
         self._render.start(job, on_done=self._keep)
-        self._publish()
+        self.changed.emit()
+        self._pace.ask()
 
     def _keep(self, run: Run) -> None:
         if not any(sound.length for sound in run.sounds):
             self._abandon()
             return
-        self._attempt = None
+        self._attempt, self._number = None, run.number
         earlier = [other.result.notes for other in self._document.runs.values() if not other.live]
         self._document.put_run(run)
         if run.result.notes and run.result.notes not in earlier:

@@ -15,7 +15,7 @@ from guiapp.plots.base import Plot
 from guiapp.theme import colours, faded
 
 _OVERLAID = 5  # runs
-_MAX_POINTS = 400  # of one stage
+_MAX_POINTS = 60  # of one stage
 _LEAST_SHARE = 0.2  # of a common scale, that a curve must span to be drawn on it
 
 
@@ -33,6 +33,7 @@ class ConvergencePlot(Plot):
         self._document = document
         self.drawn: Run | None = None  # whose curve is solid
         self._ticks: object = None
+        self._axes: object = None
         self.curves = [pg.PlotCurveItem(connect="finite") for _ in range(_OVERLAID)]  # the shown run's comes last
         self._tip = pg.ScatterPlotItem(size=6, pen=None)
         self._captions: list[tuple[pg.InfiniteLine, pg.TextItem]] = []
@@ -73,13 +74,17 @@ class ConvergencePlot(Plot):
         self._tip.setData(*lines[-1][:, -1:], brush=theme.accent)
 
     def _set_axes(self, last: float, low: float, high: float, columns: list[_Stage]) -> None:
-        top = high + (0.34 if columns else 0.08) * (high - low)
-        self.setRange(xRange=(0, last), yRange=(low - 0.08 * (high - low), top), padding=0)
         ticks = [(place + 0.95, str(stage.first + len(stage.costs))) for place, stage in enumerate(columns)]
+        axes = (last, low, high, [stage.name for stage in columns], self.plotItem.vb.width(), colours())
         if ticks != self._ticks:
             self._ticks = ticks
             self.getAxis("bottom").setTicks([ticks] if columns else None)
-            self.getAxis("left").setTicks([[(0, "low"), (1, "high")]] if columns else None)
+        if axes == self._axes:
+            return
+        self._axes = axes
+        self.getAxis("left").setTicks([[(0, "low"), (1, "high")]] if columns else None)
+        top = high + (0.34 if columns else 0.08) * (high - low)
+        self.setRange(xRange=(0, last), yRange=(low - 0.08 * (high - low), top), padding=0)
         while len(self._captions) < len(columns):
             line, text = pg.InfiniteLine(len(self._captions)), pg.TextItem()
             text.setFont(self.small_font())
@@ -113,8 +118,8 @@ def _bounds(stage: _Stage, everything: list[_Stage]) -> tuple[float, float]:
 
 
 def _points(costs: Doubles) -> Doubles:
-    """Iterations from 1 and their costs, shape (2, points)."""
-    kept = np.linspace(0, len(costs) - 1, min(len(costs), _MAX_POINTS)).round().astype(int)
+    """Iterations from 1 and their costs, shape (2, points). They lie closest at the start, where most happens."""
+    kept = np.unique(((len(costs) - 1) * np.linspace(0, 1, _MAX_POINTS) ** 2).round().astype(int))
     return np.array([kept + 1, costs[kept]])
 
 

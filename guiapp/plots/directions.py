@@ -29,7 +29,7 @@ class DirectionsPlot(Plot):
     def __init__(self, document: Document, finder: CueFinder) -> None:
         super().__init__("Where the talkers are", x="Delay (ms), from left to right", y="Level (dB)")
         self._document, self._finder = document, finder
-        self._drawn: object = None
+        self._drawn: tuple[object, ...] = ()
         self._held: tuple[int, Direction] | None = None  # who is being dragged, and where to
         self._chosen = 0  # whom the keys act on
         self._moments = pg.ScatterPlotItem(size=3, pen=None)
@@ -56,8 +56,11 @@ class DirectionsPlot(Plot):
     def redraw(self) -> None:
         cues, places, theme = self._finder.cues, self.places, colours()
         self.set_placeholder(self._finder.excuse)
-        if self._drawn != (id(cues), theme):
-            self._drawn = id(cues), theme
+        names = [self._document.talker_name(identity) for identity in places]
+        before, self._drawn = self._drawn, (cues, theme, places, names, self._held, self.hasFocus() and [self._chosen])
+        if self._drawn == before:
+            return
+        if self._drawn[:2] != before[:2]:
             moments = (cues.delays_ms, cues.levels_db) if cues else ([], [])
             self._moments.setData(*moments, brush=faded(theme.muted, 0.5))
         if not self._held:

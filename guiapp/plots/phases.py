@@ -14,7 +14,7 @@ class PhasesPlot(Plot):
     def __init__(self, document: Document, finder: CueFinder) -> None:
         super().__init__("Phase difference", x="Frequency (kHz)", y="Phase (rad)")
         self._document, self._finder = document, finder
-        self._drawn: object = None
+        self._drawn: tuple[object, ...] = ()
         self._image = pg.ImageItem()
         self.lines = [pg.PlotCurveItem(connect="pairs") for _ in range(MAX_TALKERS)]
         for item in (self._image, *self.lines):
@@ -30,10 +30,12 @@ class PhasesPlot(Plot):
         cues, run, theme = self._finder.cues, self._document.run, colours()
         places = run.places if run else {}
         self.set_placeholder(self._finder.excuse)
+        before, self._drawn = self._drawn, (cues, theme, places)
+        if self._drawn == before:
+            return
         self._image.setVisible(cues is not None)
         top = cues.top_hz / 1000 if cues else 8
-        if cues and self._drawn != (id(cues), theme):
-            self._drawn = id(cues), theme
+        if cues and self._drawn[:2] != before[:2]:
             table = pg.ColorMap([0, 1], [theme.surface, theme.muted]).getLookupTable(nPts=256)
             self._image.setImage(cues.phases, levels=(0.1, 1), lut=table, rect=(0, -np.pi, top, 2 * np.pi))
             self.setRange(xRange=(0, top), yRange=(-1.08 * np.pi, 1.08 * np.pi), padding=0)
