@@ -9,7 +9,7 @@ from engine.audio.sound import Recording
 from engine.compute.threads import with_serial_blas
 from engine.sourcefilter.fit import fit_steps
 from engine.sourcefilter.model import SourceFilterModel
-from engine.sourcefilter.observation import MOST_CELLS, Observation, survey_steps
+from engine.sourcefilter.observation import Observation, survey_steps
 from engine.sourcefilter.result import Decomposition
 from engine.sourcefilter.settings import DecompositionSettings
 from engine.steps import reported
@@ -34,7 +34,7 @@ def _snapshots(
     recording: Recording, settings: DecompositionSettings, span: tuple[int, int] | None
 ) -> Generator[Decomposition, None, None]:
     observation = Observation.of(recording, settings.window_ms, span)
-    lengths = observation.bins * observation.frames / MOST_CELLS
+    lengths = observation.frames / observation.most_frames
     costs = np.cumsum([_READING_COST * lengths, 1, _GAINS_COST * lengths if observation.is_long else 0])
     read, learned, _ = (costs / costs[-1]).tolist()
 

@@ -12,7 +12,7 @@ from engine.steps import Work, reported
 Iteration = Callable[[SourceFilterModel], Work[tuple[SourceFilterModel, float]]]
 
 _RECENT = 10  # iterations
-_LIFT_DECAY, _LIFT_CUT = 0.975, 0.5  # after a step that was kept, and after one that was not
+_LIFT_DECAY, _LIFT_CUT = 0.98, 0.7  # after a step that was kept, and after one that was not
 _RAMP = 0.3
 
 

@@ -22,12 +22,13 @@ class Dictionaries:
     pitches: Doubles  # in hertz, rising, then NaN for the unvoiced excitations
     formants: tuple[tuple[Formant, ...], ...]  # of each filter, by rising first formant
     shares: Doubles  # each pair's share of the power, shape (excitations, filters)
+    origins: tuple[list[int], list[int]]  # each excitation's and each filter's place in the model as it was given
 
     @classmethod
     def of(cls, model: SourceFilterModel, rate: float) -> "Dictionaries":
         model = model.normalised()
-        fundamentals = pitches(model.excitations, rate)
-        resonances = [formants(coefficients, rate) for coefficients in model.ar_coefficients]
+        fundamentals = pitches(model, rate)
+        resonances = formants(model.ar_coefficients, rate)
         rows = np.argsort(fundamentals, kind="stable")
         columns = np.argsort([found[0].frequency if found else np.inf for found in resonances], kind="stable")
         model = SourceFilterModel(
@@ -35,7 +36,8 @@ class Dictionaries:
         )
         powers = model.pair_powers().sum(axis=2, dtype=np.float64)
         found = tuple(resonances[column] for column in columns)
-        return cls(model, rate, fundamentals[rows], found, powers / (powers.sum() + 1e-300))
+        shares = powers / (powers.sum() + 1e-300)
+        return cls(model, rate, fundamentals[rows], found, shares, (rows.tolist(), columns.tolist()))
 
     @property
     def frequencies(self) -> Doubles:

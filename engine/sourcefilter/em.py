@@ -61,11 +61,11 @@ def _maximise_dictionaries(model: SourceFilterModel, means: Floats, prior: Spars
     The unit norm comes last, right before the gains are solved afresh, where it cannot lower the likelihood.
     """
     excitations = (means / model.envelopes()).mean(axis=1)
-    if prior and prior.alpha > 0:
+    if prior and prior.alpha > 1:
         # Eq. 25 does not know that a larger norm means larger gains, and a strong prior then makes each excitation
-        # one towering bin. This is the prior's pull on the norm, as far as it exceeds that at alpha = 0.
+        # one towering bin. This is the prior's pull on the norm, as far as it exceeds that at alpha = 1.
         awake = np.maximum(1 - prior.beta / (prior.alpha + 1) / model.gains, 0).mean(axis=(1, 2))
-        excitations /= 0.5 + np.sqrt(0.25 + prior.alpha / 2 * awake[:, None] * model.excitations * excitations)
+        excitations /= 0.5 + np.sqrt(0.25 + (prior.alpha - 1) / 2 * awake[:, None] * model.excitations * excitations)
     coefficients = _maximise_filters(model.ar_coefficients, (means / excitations[:, None]).mean(axis=0))
     excitations /= np.linalg.norm(excitations, axis=1, keepdims=True)
     return SourceFilterModel(np.maximum(excitations, LEAST_EXCITATION), coefficients, model.gains)

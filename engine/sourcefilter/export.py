@@ -14,6 +14,7 @@ from engine.audio.atomic import atomic_path
 from engine.audio.formats import format_named
 from engine.export.staging import require_free
 from engine.export.tracks import Export, write_tracks
+from engine.sourcefilter.formants import frame_formants
 from engine.sourcefilter.measures import sparseness
 from engine.sourcefilter.pitch import pitch_label
 from engine.sourcefilter.result import Decomposition
@@ -105,9 +106,6 @@ def write_table(result: Decomposition, path: Path) -> Work[None]:
     ]
     names += [f"filter_{number}" for number in range(1, len(dictionaries.formants) + 1)]
     row = ",".join(["%.4f,%.1f,%.3f,%d,%.1f,%d,%.0f,%.0f", *["%.3f"] * (len(names) - 8)]) + "\n"
-    lowest = np.array(
-        [([formant.frequency for formant in found] + [np.nan] * 2)[:2] for found in dictionaries.formants]
-    )
     # By Parseval, the mean power of the bins is the samples' times the window's energy.
     scale = observation.level**2 * observation.bins / observation.stft.bins / float((observation.stft.window**2).sum())
 
@@ -118,7 +116,8 @@ def write_table(result: Decomposition, path: Path) -> Work[None]:
         by_excitation, by_filter = powers.sum(axis=1) / total, powers.sum(axis=0) / total
         excitation, filter = by_excitation.argmax(axis=0), by_filter.argmax(axis=0)
         columns = [observation.times(first, stop), 10 * np.log10(total * scale), sparseness(model.pair_gains())]
-        columns += [excitation + 1, dictionaries.pitches[excitation], filter + 1, *lowest[filter].T]
+        columns += [excitation + 1, dictionaries.pitches[excitation], filter + 1]
+        columns += [*frame_formants(model.power(), dictionaries.rate)]
         table = np.vstack([*columns, by_excitation, by_filter])
         file.write((row * model.frames % tuple(table.T.ravel().tolist())).replace("nan", ""))
 

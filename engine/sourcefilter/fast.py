@@ -17,7 +17,7 @@ from engine.sourcefilter.tether import Tether
 from engine.steps import Work, finish
 
 # The prior's weight against `listening`, whose values are far smaller than Itakura-Saito's.
-_LISTENING_PRIOR = 0.04
+_LISTENING_PRIOR = 0.025
 
 
 def iterate(
@@ -38,12 +38,14 @@ def fast_steps(
     prior: SparsityPrior | None,
     dictionaries: bool,
     tether: Tether | None = None,
+    least_power: float = 0,
 ) -> Work[tuple[SourceFilterModel, float]]:
-    """`iterate` in steps."""
+    """`iterate` in steps. No gain is taken below that which gives its pair `least_power`."""
     spectra, old_gains = model.pair_spectra(), model.pair_gains()
     gains = np.empty_like(old_gains, order="C")
     # The prior is on each pair's mean power, which no trade of scale between the three factors can change.
     means = spectra.mean(axis=1, keepdims=True)
+    least = np.maximum(least_power / means, LEAST_GAIN)
 
     def visit(block: slice) -> tuple[float, Floats | None]:
         old = old_gains[:, block]
@@ -57,10 +59,10 @@ def fast_steps(
             down += (prior.alpha + 1) * inverse
         up /= down
         up *= old
-        new = np.maximum(up, LEAST_GAIN, out=gains[:, block])
+        new = np.maximum(up, least, out=gains[:, block])
         if not dictionaries:
             return cost, None
-        both, _ = pulls(spectra, new, power, criterion, block.start)
+        both, _ = pulls(spectra, new, power, criterion, block.start, costed=False)
         pair_pulls = new @ both.transpose(0, 2, 1)
         if prior:
             pair_pulls[0] += (prior.beta / (new * means) @ weights)[:, None] / (means * model.bins)

@@ -11,7 +11,7 @@ from engine.sourcefilter.fast import fast_steps, prior_cost, prior_weights
 from engine.sourcefilter.model import SourceFilterModel
 from engine.sourcefilter.prior import SparsityPrior
 from engine.sourcefilter.settings import DecompositionSettings
-from engine.sourcefilter.start import random_model, softened, start_model, with_even_gains
+from engine.sourcefilter.start import filterless_model, random_model, softened, start_model, with_even_gains
 from engine.sourcefilter.tether import Tether
 from engine.steps import Work, fitted
 
@@ -25,6 +25,7 @@ _LEAST_BETA = 1e-10  # at 0 the prior's cost has no lower bound
 
 # A gain that the prior has put to rest never wakes. So most of a `fast` fit goes its way without it.
 _FREE_SHARE = 0.8
+_FREE_ITERATIONS = 8
 
 
 def fit_steps(power: Floats, settings: DecompositionSettings) -> Iterator[Fit]:
@@ -41,8 +42,10 @@ def fit_steps(power: Floats, settings: DecompositionSettings) -> Iterator[Fit]:
     elif settings.criterion == "listening":
         start = start_model(power, *size, settings.seed, emphasis=0.75)
         model, tether = softened(start, power, settings.seed), Tether(start.envelopes())
-    else:
+    elif settings.order:
         model = start_model(power, *size, settings.seed)
+    else:
+        model = filterless_model(power, settings.excitations, settings.filters, settings.seed)
     yield from _snapshots(model, power, settings, True, tether)
 
 
@@ -69,11 +72,18 @@ def _snapshots(
         return
     iteration = partial(fast_steps, power=power, criterion=settings.criterion, dictionaries=dictionaries, tether=tether)
     tolerance = 0 if settings.iterations else _TOLERANCE
-    lift = _LIFT if settings.criterion == "listening" else 0
-    free = Descent(partial(iteration, prior=None), last, 1, tolerance, _MOMENTUM, lift)
+    listening = settings.criterion == "listening"
+    free = Descent(
+        partial(iteration, prior=None, least_power=_LEAST_BETA), last, 1, tolerance, _MOMENTUM, _LIFT * listening
+    )
     if prior is None:
         yield from free.steps(fit)
         return
-    surcharge = partial(prior_cost, prior=prior, weights=prior_weights(power, settings.criterion))
-    fit = yield from replace(free, last=int(last * _FREE_SHARE), end=_FREE_SHARE, surcharge=surcharge).steps(fit)
+    fit = yield from replace(
+        free,
+        iteration=partial(iteration, prior=None, least_power=prior.beta / max(prior.alpha + 1, 1)),
+        last=int(last * _FREE_SHARE) if listening else min(_FREE_ITERATIONS, last - 1),
+        end=_FREE_SHARE if listening else 0.05,
+        surcharge=partial(prior_cost, prior=prior, weights=prior_weights(power, settings.criterion)),
+    ).steps(fit)
     yield from replace(free, iteration=partial(iteration, prior=prior), lift=0).steps(fit)

@@ -66,7 +66,9 @@ class SourceFilterModel:
 
     def with_gains(self, gains: Floats) -> "SourceFilterModel":
         """The same dictionaries with other gains, shape (pairs, frames)."""
-        return SourceFilterModel(self.excitations, self.ar_coefficients, gains.reshape(*self.gains.shape[:2], -1))
+        return SourceFilterModel(
+            self.excitations, self.ar_coefficients, gains.reshape(*self.gains.shape[:2], gains.shape[-1])
+        )
 
     def normalised(self) -> "SourceFilterModel":
         """The same power from excitations of unit norm."""

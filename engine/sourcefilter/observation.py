@@ -14,8 +14,10 @@ from engine.steps import Work
 # The model covers the band of speech, so that a filter order means the same at any sample rate.
 TOP_HZ = 8000
 
-# A recording of up to this many bins times frames, about a minute, is fitted whole.
-MOST_CELLS = 2**20
+# A recording of up to this many bins times frames, about a minute, is fitted whole. However few its bins, a frame
+# counts as at least _LEAST_BINS, since it also has its gains.
+_MOST_CELLS = 2**20
+_LEAST_BINS = 257
 
 _EXCERPTS = 128
 _READ_SAMPLES = 2**19
@@ -46,8 +48,13 @@ class Observation:
         return self.stft.frames(self.length)
 
     @property
+    def most_frames(self) -> int:
+        """How many frames are fitted together."""
+        return _MOST_CELLS // max(self.bins, _LEAST_BINS)
+
+    @property
     def is_long(self) -> bool:
-        return self.bins * self.frames > MOST_CELLS
+        return self.frames > self.most_frames
 
     @property
     def frequencies(self) -> Doubles:
@@ -97,7 +104,7 @@ def survey_steps(
     Raises `InputError` for sound that is too short, silent or not finite.
     """
     observation = Observation.of(recording, window_ms, span)
-    stft, excerpt_frames = observation.stft, MOST_CELLS // observation.bins // _EXCERPTS
+    stft, excerpt_frames = observation.stft, observation.most_frames // _EXCERPTS
     size = excerpt_frames * stft.hop
     variances: list[float] = []
     for first in range(0, observation.length, size):

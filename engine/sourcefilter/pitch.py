@@ -5,22 +5,34 @@ import functools
 import numpy as np
 
 from engine.arrays import Doubles, Floats
+from engine.sourcefilter.model import SourceFilterModel
 
 LOWEST_HZ = 60
 HIGHEST_HZ = 600
 
 _BAND_HZ = 2500  # harmonics above it are blurred by the pitch's own movement
-_VOICED = 0.3
+_VOICED = 0.14
+_OWN_SHARE = 0.25
+_MOST_FRAMES = 400
 
 
-def pitches(excitations: Floats, rate: float) -> Doubles:
-    """Each excitation's fundamental in hertz, or NaN if it is unvoiced. Its bins run from 0 to `rate` / 2."""
-    candidates, combs, smoother = _tables(excitations.shape[1], rate)
-    magnitudes = np.sqrt(excitations[:, : len(smoother)])
-    ripple = magnitudes / (magnitudes @ smoother) - 1
-    scores = ripple @ combs
-    best = scores.argmax(axis=1)
-    return np.where(scores.max(axis=1) > _VOICED, candidates[best], np.nan)
+def pitches(model: SourceFilterModel, rate: float) -> Doubles:
+    """Each excitation's fundamental in hertz, or NaN if it is unvoiced. The bins run from 0 to `rate` / 2.
+
+    An excitation may hold just one or two harmonics. So the frames in which it sounds have most of the say.
+    """
+    candidates, combs, smoother = _tables(model.bins, rate)
+
+    def ripples(powers: Floats) -> Doubles:
+        magnitudes = np.sqrt(powers[:, : len(smoother)] + 1e-20)
+        return magnitudes / (magnitudes @ smoother) - 1
+
+    model = model.during(slice(None, None, -(-model.frames // _MOST_FRAMES)))
+    powers = model.pair_powers().sum(axis=1, dtype=np.float64)
+    weights = powers**1.5 / powers.sum(axis=0)
+    company = weights / weights.sum(axis=1, keepdims=True) @ ripples(model.power().T)
+    scores = (_OWN_SHARE * ripples(model.excitations) + (1 - _OWN_SHARE) * company) @ combs
+    return np.where(scores.max(axis=1) > _VOICED, candidates[scores.argmax(axis=1)], np.nan)
 
 
 def pitch_label(hertz: float) -> str:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from engine.audio.sound import Recording, Sound
 from engine.sourcefilter import measures
+from engine.sourcefilter.allpole import inverse_responses
 from engine.sourcefilter.dictionaries import Dictionaries
 from engine.sourcefilter.model import SourceFilterModel
 from engine.sourcefilter.observation import TOP_HZ, Observation
@@ -17,8 +18,6 @@ from engine.sourcefilter.settings import DecompositionSettings
 from engine.sourcefilter.synthesis import tracks_steps
 from engine.sourcefilter.timeline import Timeline
 from engine.steps import Work, finish, part
-
-TRACK_NAMES = ("Reconstruction", "Residual")
 
 _STEP_SAMPLES = 2**17
 _STEP_PRODUCTS = 5e7  # pairs times bins times frames
@@ -152,6 +151,7 @@ class Decomposition:
             or model.gains.ndim != 3
             or not (observation.is_long or model.frames == observation.frames)
             or not (0 < observation.level < 1e30 and (model.excitations > 0).all() and (model.gains > 0).all())
+            or not np.abs(inverse_responses(model.ar_coefficients, model.bins)).min() > 1e-15
         ):
             raise ValueError("the model does not belong to its recording and settings")
         objective = tuple(map(float, arrays["objective"]))

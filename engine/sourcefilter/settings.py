@@ -47,7 +47,7 @@ class DecompositionSettings(Settings):
         True, Spec(bool, "Sparse prior", "Prefer to explain each moment with few pairs of excitation and filter.")
     )
     alpha: float = setting(
-        0.0, Spec(float, "Sparsity (alpha)", "How strongly the prior prefers few pairs at a time.", (-1, 50))
+        1.0, Spec(float, "Sparsity (alpha)", "How strongly the prior prefers few pairs at a time.", (-1, 50))
     )
     beta: float = setting(
         1e-7,

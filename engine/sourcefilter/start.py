@@ -6,7 +6,7 @@ from engine.arrays import Floats
 from engine.sourcefilter.allpole import autocorrelator, levinson, phasors
 from engine.sourcefilter.divergence import POWER_FLOOR
 from engine.sourcefilter.filter_step import MAX_RADIUS
-from engine.sourcefilter.model import SourceFilterModel
+from engine.sourcefilter.model import LEAST_EXCITATION, SourceFilterModel
 
 _MOST_FRAMES = 512
 _LOADING = 1e-5
@@ -22,7 +22,7 @@ def start_model(
     """
     rng = np.random.default_rng(seed)
     bins = len(power)
-    frames = np.ascontiguousarray(power[:, :: -(-power.shape[1] // _MOST_FRAMES)].T) + np.float32(POWER_FLOOR)
+    frames = _some_frames(power)
     levels = frames.mean(axis=1)
     weights = (levels / levels.max()) ** emphasis
 
@@ -44,6 +44,17 @@ def start_model(
     return with_even_gains(
         SourceFilterModel(patterns, coefficients, np.empty((excitations, filters, 0), np.float32)), power, rng
     )
+
+
+def filterless_model(power: Floats, excitations: int, filters: int, seed: int) -> SourceFilterModel:
+    """A start for Itakura-Saito at order 0. With no filter to whiten them, frames are clustered by their logarithms."""
+    rng = np.random.default_rng(seed)
+    logs = np.log(_some_frames(power))
+    logs -= logs.mean(axis=1, keepdims=True)
+    patterns = _clusters(logs - logs.mean(axis=0), np.ones(len(logs), np.float32), excitations, rng) @ np.exp(logs)
+    patterns = np.maximum(patterns / np.linalg.norm(patterns, axis=1, keepdims=True), LEAST_EXCITATION)
+    gains = np.empty((excitations, filters, 0), np.float32)
+    return with_even_gains(SourceFilterModel(patterns, np.zeros((filters, 0)), gains), power, rng)
 
 
 def random_model(power: Floats, excitations: int, filters: int, order: int, seed: int) -> SourceFilterModel:
@@ -74,6 +85,11 @@ def with_even_gains(
     if rng:
         gains *= 0.5 + rng.random(gains.shape, np.float32)
     return model.with_gains(gains)
+
+
+def _some_frames(power: Floats) -> Floats:
+    """Shape (frames, bins)."""
+    return np.ascontiguousarray(power[:, :: -(-power.shape[1] // _MOST_FRAMES)].T) + np.float32(POWER_FLOOR)
 
 
 def _with_leading_one(coefficients: np.ndarray) -> Floats:

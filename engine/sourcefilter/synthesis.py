@@ -18,6 +18,8 @@ from engine.steps import Work
 if TYPE_CHECKING:
     from engine.sourcefilter.result import Decomposition
 
+_FLATTENING_HZ = 150
+
 Pair = tuple[int, int]  # an excitation and a filter of the sorted model, counted from 0
 
 # From the model of some frames, their power, their spectrum and the first one's number to the tracks' spectra.
@@ -60,11 +62,18 @@ def bare_source_steps(result: Decomposition, frames: range | None = None) -> Wor
 
 
 def whisper_steps(result: Decomposition, frames: range | None = None) -> Work[Sound]:
-    """The model with flat excitations, and random phases since the recording's carry its pitch."""
+    """The model with the harmonics of its excitations flattened, and random phases since the recording's carry pitch.
+
+    Each excitation keeps its broad colour: the fit leaves a part of the vowels there, and the words need it.
+    """
+    sigma = _FLATTENING_HZ / result.observation.frequencies[1]
+    bell = np.exp(-0.5 * (np.arange(-round(4 * sigma), round(4 * sigma) + 1) / sigma) ** 2)
+    mirrored = np.pad(result.model.excitations, ((0, 0), (len(bell) // 2,) * 2), mode="reflect")
+    flattened = np.array([np.convolve(row, bell / bell.sum(), "valid") for row in mirrored], np.float32)
 
     def shape(model: SourceFilterModel, power: Floats, spectrum: Spectrum, first: int) -> list[Spectrum]:
-        envelopes = model.envelopes()
-        wanted = (envelopes / envelopes.mean(axis=1, keepdims=True)).T @ model.pair_powers().sum(axis=0)
+        flat = SourceFilterModel(flattened, model.ar_coefficients, model.gains)
+        wanted = flat.with_gains(model.pair_powers() / flat.pair_means()[..., None]).power()
         turns = [
             np.random.default_rng([result.settings.seed, first + frame]).random(spectrum.shape[1], np.float32)
             for frame in range(model.frames)

@@ -12,7 +12,7 @@ from engine.sourcefilter.observation import Observation
 from engine.sourcefilter.settings import DecompositionSettings
 from engine.steps import Work, finish, part
 
-_BLOCK_CELLS = 2**17
+_BLOCKS = 8  # in as many frames as are fitted together
 
 
 class Timeline:
@@ -20,7 +20,7 @@ class Timeline:
 
     def __init__(self, observation: Observation, model: SourceFilterModel, settings: DecompositionSettings) -> None:
         self._observation, self._model, self._settings = observation, model, settings
-        self._size = _BLOCK_CELLS // observation.bins
+        self._size = observation.most_frames // _BLOCKS
         self._store = Sound(1, 1)
         self._places: dict[int, int] = {}  # where each block begins in the store
         self._lock = threading.Lock()

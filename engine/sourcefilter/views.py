@@ -3,15 +3,18 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.arrays import Doubles, Floats
 from engine.sourcefilter.divergence import POWER_FLOOR
+from engine.sourcefilter.formants import frame_formants
 from engine.sourcefilter.measures import sparseness
 from engine.sourcefilter.result import Decomposition
 from engine.sourcefilter.synthesis import Pair
 from engine.steps import Work
 
 _LEAST_SHARE = 0.01
+_LEAST_VOWEL_POWER = 0.05  # of the mean
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +47,37 @@ class Moment:
     observed_db: Floats
     model_db: Floats
     active: tuple[ActivePair, ...]  # the strongest first
+
+
+@dataclass(frozen=True, eq=False)
+class Vowels:
+    """Frames that are loud and voiced."""
+
+    seconds: Doubles
+    formants: Doubles  # F1 and F2 in hertz, shape (2, frames)
+    filters: NDArray[np.intp]  # the strongest in each
+
+
+def vowels_steps(result: Decomposition, start: float, stop: float, most: int, offset: float = 0) -> Work[Vowels]:
+    """The vowels among at most this many frames, evenly spaced between two times. The sound begins at `offset`."""
+    observation, dictionaries = result.observation, result.dictionaries
+    frames = range(observation.frame_at(start - offset), observation.frame_at(stop - offset) + 1)
+    stride = -(-len(frames) // most)
+    found: list[tuple[Doubles, Doubles, NDArray[np.intp]]] = []
+
+    def add(first: int, stop: int) -> None:
+        spaced = slice(-first % stride, None, stride)
+        model = result.during(first, stop).during(spaced)
+        powers = model.pair_powers()
+        by_excitation = powers.sum(axis=1)
+        voiced = by_excitation[np.isfinite(dictionaries.pitches)].sum(axis=0)
+        formants = frame_formants(model.power(), dictionaries.rate)
+        kept = (voiced > _LEAST_VOWEL_POWER) & (2 * voiced > by_excitation.sum(axis=0)) & np.isfinite(formants[1])
+        seconds = offset + observation.times(first, stop)[spaced]
+        found.append((seconds[kept], formants[:, kept], powers.sum(axis=0).argmax(axis=0)[kept]))
+
+    yield from result.walk(add, frames)
+    return Vowels(*(np.concatenate(pieces, axis=-1) for pieces in zip(*found, strict=True)))
 
 
 def course_steps(result: Decomposition, start: float, stop: float, columns: int, offset: float = 0) -> Work[Course]:

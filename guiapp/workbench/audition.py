@@ -42,7 +42,7 @@ class Audition(QObject):
         subject = Subject.of(self._document)
         if add:
             pairs = self.picked - pairs if pairs <= self.picked else self.picked | pairs
-        if not (subject and subject.result.objective and pairs and pairs <= subject.pairs):
+        if not (subject and subject.has_model and pairs and pairs <= subject.pairs):
             self.clear()
             return
         from engine.sourcefilter.synthesis import part_steps

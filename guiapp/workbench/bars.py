@@ -10,6 +10,8 @@ from guiapp.workbench.bench import Bench
 from guiapp.workbench.naming import part_name, percent
 from guiapp.workbench.subject import Subject
 
+_FAINT = 0.005
+
 
 class _Bar(QWidget):
     def __init__(self) -> None:
@@ -52,7 +54,8 @@ class PickBar(_Bar):
         if picked and subject:
             dictionaries = subject.result.dictionaries
             share = sum(dictionaries.shares[pair] for pair in picked)
-            self.line.set_text(f"{part_name(picked, dictionaries)} · {percent(share)}")
+            remark = ", so it is faint" if share < _FAINT else " of the power"
+            self.line.set_text(f"{part_name(picked, dictionaries)}: {percent(share)}{remark}")
         else:
             self.line.set_text("Pause the fit to hear its parts." if subject and subject.live else self._hint)
         role = QPalette.ColorRole

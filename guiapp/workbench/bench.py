@@ -55,7 +55,7 @@ class Bench(QObject):
         subject, earlier = Subject.of(self.document), self.dictionaries
         if subject is None:
             return None
-        return lambda: iter([subject.result.dictionaries if subject.result.objective else earlier])
+        return lambda: iter([subject.result.dictionaries if subject.has_model else earlier])
 
     def _take(self, dictionaries: Dictionaries | None) -> None:
         if dictionaries is not self.dictionaries:

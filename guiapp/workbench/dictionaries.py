@@ -23,7 +23,7 @@ _SPEECH_HZ = 4000  # harmonics and the formants that tell vowels apart lie below
 class DictionariesView(QStackedWidget):
     def __init__(self, clickable: bool) -> None:
         super().__init__()
-        self.excitations = Ridges("Excitations", "by pitch, with their share of the power", 13)
+        self.excitations = Ridges("Excitations", "by pitch, with their share of the power", 12)
         self.filters = Ridges("Filters", "with their formants in Hz", 22)
         self.placeholder = label(muted=True)
         self.placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)

@@ -12,6 +12,7 @@ from PyQt6.QtCore import QObject, pyqtSignal
 from PyQt6.QtGui import QUndoCommand
 
 from engine.audio.sound import Sound
+from engine.separation.result import Separation
 from guiapp.control.chore import Chore
 from guiapp.document.document import Document
 from guiapp.document.track import Track
@@ -95,10 +96,11 @@ class Groups(QObject):
         self._edit("Remove a track", tuple(group for group in self.shown if group.colour != colour))
 
     def state(self) -> dict[str, Any]:
-        """The groups of every run, as JSON."""
+        """The groups of every run, as JSON. Pairs are counted in the model that is stored, which is not sorted."""
         return {
             str(number): [
-                {"colour": group.colour, "name": group.name, "pairs": sorted(group.pairs)} for group in groups
+                {"colour": group.colour, "name": group.name, "pairs": self._stored(number, group.pairs)}
+                for group in groups
             ]
             for number, groups in self._of_runs.items()
             if groups and number in self._document.runs
@@ -112,14 +114,24 @@ class Groups(QObject):
             self._document.say("The project's groups of pairs are damaged, and were left out. All else is as saved.")
         self._follow()
 
+    def _origins(self, number: int) -> tuple[list[int], list[int]]:
+        result = self._document.runs[number].result
+        if isinstance(result, Separation):
+            raise ValueError("a separation has no pairs")
+        return result.dictionaries.origins
+
+    def _stored(self, number: int, pairs: Pairs) -> list[list[int]]:
+        rows, columns = self._origins(number)
+        return sorted([rows[row], columns[column]] for row, column in pairs)
+
     def _read(self, number: int, entries: Any) -> tuple[Group, ...]:
-        settings = self._document.runs[number].choices.decomposition
+        rows, columns = self._origins(number)
         groups: tuple[Group, ...] = ()
         for entry in entries:
-            colour, pairs = int(entry["colour"]), frozenset((int(row), int(column)) for row, column in entry["pairs"])
-            fitting = all(0 <= row < settings.excitations and 0 <= column < settings.filters for row, column in pairs)
-            if not (fitting and 0 <= colour < MAX_GROUPS) or any(group.colour == colour for group in groups):
-                raise ValueError("the group does not belong to its run")
+            colour = int(entry["colour"])
+            pairs = frozenset((rows.index(row), columns.index(column)) for row, column in entry["pairs"])
+            if not 0 <= colour < MAX_GROUPS or any(group.colour == colour for group in groups):
+                raise ValueError("each group needs a colour of its own")
             groups = _moved((*groups, Group(colour, str(entry["name"])[:MAX_NAME], frozenset())), pairs, colour)
         return groups
 

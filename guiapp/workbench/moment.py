@@ -55,7 +55,7 @@ class SpectrumPlot(Plot):
         if moment is None:
             return
         self.set_labels(title=f"Frame at {clock(moment.seconds, 2)}")
-        top = 20 * math.ceil(max(moment.observed_db.max(), moment.model_db.max(), -30) / 20 + 0.25)
+        top = 10 * math.ceil(max(moment.observed_db.max(), moment.model_db.max(), -30) / 10 + 0.3)
         top_hz = moment.frequencies[-1] if self.whole_band.isChecked() else min(moment.frequencies[-1], _SPEECH_HZ)
         self.setRange(xRange=(0, top_hz), yRange=(top - _RANGE_DB, top), padding=0)
         shown = moment.frequencies <= top_hz
@@ -86,7 +86,8 @@ class MomentPage(QWidget):
             each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             each.setFont(scaled_font(self, 0.92))
             each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            each.setFixedHeight(21)
+            each.setProperty("quiet", True)
+            each.setFixedHeight(20)
         bar = PickBar(bench, "Point at a spectrogram.")
         layout = column(self.plot, column(*buttons, margins=(4, 0, 4, 2), spacing=0), bar, spacing=0)
         layout.setStretch(0, 1)

@@ -19,10 +19,9 @@ def excitation_name(row: int, dictionaries: Dictionaries) -> str:
 
 
 def filter_text(column: int, dictionaries: Dictionaries) -> str:
-    """A filter with its lowest formants."""
-    lowest = dictionaries.formants[column][:3]
-    formants = ", ".join(f"F{number} {formant.frequency:,.0f} Hz" for number, formant in enumerate(lowest, 1))
-    return f"Filter {column + 1}: {formants or 'no resonance'}"
+    """A filter with its formants."""
+    formants = ", ".join(f"{formant.frequency:.0f}" for formant in dictionaries.formants[column])
+    return f"Filter {column + 1} (formants at {formants} Hz)" if formants else f"Filter {column + 1} (no formants)"
 
 
 def part_name(pairs: Pairs, dictionaries: Dictionaries) -> str:
@@ -30,9 +29,9 @@ def part_name(pairs: Pairs, dictionaries: Dictionaries) -> str:
     rows, columns = (sorted(set(side)) for side in zip(*pairs, strict=True))
     excitations, filters = dictionaries.shares.shape
     if len(rows) == 1 and len(pairs) == filters:
-        return excitation_name(rows[0], dictionaries)
+        return _listed("Excitation", rows)
     if len(pairs) == 1:
-        return f"Pair {rows[0] + 1} × {columns[0] + 1} ({pitch_label(dictionaries.pitches[rows[0]])})"
+        return f"Pair {rows[0] + 1} × {columns[0] + 1}"
     if len(pairs) == excitations * len(columns) and (len(columns) == 1 or len(columns) < filters):
         return _listed("Filter", columns)
     if len(pairs) == filters * len(rows):

@@ -11,7 +11,7 @@ from PyQt6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
 from engine.arrays import Doubles, Floats
 from guiapp.theme import colours, faded, talker_colour
 from guiapp.widgets import scaled_font
-from guiapp.workbench.cells import LEFT, RIGHT, Cell, Cells
+from guiapp.workbench.cells import RIGHT, Cell, Cells
 from guiapp.workbench.naming import percent
 
 _TITLE, _RULER = 22, 17
@@ -119,18 +119,19 @@ class Ridges(Cells):
         return outline
 
     def _paint_marks(self, painter: QPainter, ridge: Ridge, base: float, rise: float, colour: QColor) -> None:
-        free, metrics = 0.0, painter.fontMetrics()
-        for hertz in (hertz for hertz in ridge.marks if hertz < self._top_hz):
-            x, y = float(self._x(hertz)), base - rise * float(np.interp(hertz, self._frequencies, ridge.heights))
+        """A dot on each peak. Its number stands within the row, on the side where there is room."""
+        marks = [hertz for hertz in ridge.marks if hertz < self._top_hz]
+        places = [float(self._x(hertz)) for hertz in marks]
+        free, metrics = float(_NUMBER + 8), painter.fontMetrics()
+        for hertz, x, following in zip(marks, places, [*places[1:], self.width() - _SHARE + 8], strict=False):
+            y = base - rise * float(np.interp(hertz, self._frequencies, ridge.heights))
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(colour)
             painter.drawEllipse(QPointF(x, y), 2, 2)
-            text = f"{hertz:.0f}"
+            text, height = f"{hertz:.0f}", metrics.capHeight()
             width = metrics.horizontalAdvance(text)
-            left = max(x - width / 2, free, _GUTTER + 1)
-            if left <= x + 4 and left + width < self.width() - _SHARE + 4:
-                below = base - y > metrics.ascent() + 3
+            left = x - 4 - width if x - 4 - width >= free else x + 4
+            if left + width < following - 3:
                 painter.setPen(colour)
-                top = base - metrics.height() + 2 if below else y - metrics.height() - 1
-                painter.drawText(QRectF(left, top, width + 2, metrics.height()), LEFT, text)
-                free = left + width + 4
+                painter.drawText(QPointF(left, min(max(y + height / 2, base - rise + height + 1), base - 2)), text)
+            free = max(left + width, x) + 5

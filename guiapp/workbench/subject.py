@@ -39,9 +39,14 @@ class Subject:
         return (self.start - self.result.start) / self.result.observation.sound.rate
 
     @property
+    def has_model(self) -> bool:
+        """Whether it is past its start, or will get no further."""
+        return bool(self.result.objective) or not self.live
+
+    @property
     def has_gains(self) -> bool:
         """Whether its gains are at hand. Those of a long recording are fitted last."""
-        return bool(self.result.objective) and not (self.live and self.result.observation.is_long)
+        return self.has_model and not (self.live and self.result.observation.is_long)
 
     @property
     def pairs(self) -> Pairs:
