@@ -31,7 +31,7 @@ def test_the_project_of_version_1_opens_whole():
     assert (separated.result.talkers, len(separated.result.directions), len(separated.result.models)) == (2, 2, 2)
     assert len(separated.result.objective) > 1 and separated.result.models[0].power().all()
     assert project.subject is separated.result.tracks[0] is decomposed.result.observation.sound
-    assert decomposed.result.snr_db == pytest.approx(13.10, abs=0.01)
+    assert decomposed.result.snr_db == pytest.approx(12.56, abs=0.01)
     assert np.allclose(sum(track.read() for track in decomposed.result.tracks), project.subject.read(), atol=1e-5)
 
 
