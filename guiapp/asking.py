@@ -45,13 +45,22 @@ def ask_where_to_save(
     dialog.selectFile(f"{stem}.{dialog.defaultSuffix()}")
     dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kinds[kind]))
 
-    def save() -> None:
+    def save(path: Path) -> None:
         try:
-            then(_chosen(dialog)[0])
+            then(path)
         except TalkapartError as error:
             ask(parent, str(error), "", {"OK": None})
 
-    dialog.accepted.connect(save)
+    def check() -> None:
+        """The dialog has asked about replacing the name as it was typed, but not about one that gets a suffix here."""
+        typed = _chosen(dialog)[0]
+        path = typed if typed.suffix.lower() in kinds.values() else Path(f"{typed}.{dialog.defaultSuffix()}")
+        if path != typed and path.exists():
+            ask(parent, f"{path.name} already exists. Replace it?", "", {"Replace": lambda: save(path), "Cancel": None})
+        else:
+            save(path)
+
+    dialog.accepted.connect(check)
     dialog.open()
 
 

@@ -35,9 +35,12 @@ _SHAPES = {
 @functools.cache
 def icon(name: str) -> QIcon:
     """One of the shapes, for sizes up to 32 pixels at any scale."""
-    drawing = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="64" height="64" viewBox="0 0 16 16" color="{_GREY}" '
-        f'fill="none" stroke="{_GREY}" stroke-width="1.4" stroke-linecap="round" stroke-linejoin="round">'
-        f"{_SHAPES[name]}</svg>"
-    )
-    return QIcon(QPixmap.fromImage(QImage.fromData(drawing.encode(), "svg")))
+    made = QIcon()
+    for mode, opacity in ((QIcon.Mode.Normal, 1), (QIcon.Mode.Disabled, 0.35)):
+        drawing = (
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="64" height="64" viewBox="0 0 16 16" color="{_GREY}" '
+            f'fill="none" stroke="{_GREY}" stroke-width="1.4" stroke-linecap="round" stroke-linejoin="round">'
+            f'<g opacity="{opacity}">{_SHAPES[name]}</g></svg>'
+        )
+        made.addPixmap(QPixmap.fromImage(QImage.fromData(drawing.encode(), "svg")), mode)
+    return made

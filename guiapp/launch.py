@@ -26,6 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     from PyQt6.QtWidgets import QApplication
 
     from guiapp.faults import catch_faults
+    from guiapp.worker import stop_workers
 
     application = QApplication(sys.argv[:1])
     application.setOrganizationName("talkapart")
@@ -33,7 +34,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # unsaved work is offered back at the next launch
     window = open_window(files)
     catch_faults(window.document.report)
-    return application.exec()
+    status = application.exec()
+    stop_workers()
+    return status
 
 
 def open_window(files: Sequence[Path] = ()) -> MainWindow:

@@ -1,6 +1,7 @@
 """The window's colours, light and dark."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QColor, QGuiApplication, QPalette
@@ -58,15 +59,22 @@ QScrollBar::handle:vertical {{ min-width: 0; min-height: 24px; }}
 QScrollBar::handle:hover {{ background: {muted}; }}
 QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
-QCheckBox::indicator:unchecked {{ border: 1px solid {thumb}; border-radius: 2px; width: 12px; height: 12px; }}
-QCheckBox::indicator:unchecked:enabled {{ border-color: {muted}; background: {surface}; }}
-QCheckBox::indicator:unchecked:focus {{ border-color: {accent}; }}
+QCheckBox::indicator, QAbstractItemView::indicator {{
+    width: 12px; height: 12px; border: 1px solid {muted}; border-radius: 3px; background: {surface};
+}}
+QCheckBox::indicator:checked, QAbstractItemView::indicator:checked {{
+    border-color: {accent}; background: {accent}; image: url("{tick}");
+}}
+QCheckBox::indicator:focus {{ border-color: {text}; }}
+QCheckBox::indicator:disabled {{ border-color: {thumb}; background: transparent; }}
+QCheckBox::indicator:checked:disabled {{ background: {thumb}; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QStatusBar {{ border-top: 1px solid {grid}; }}
 QStatusBar::item {{ border: none; }}
 QSplitter::handle {{ background: {grid}; }}
 QProgressBar {{ border: none; border-radius: 3px; background: {grid}; text-align: center; }}
 QProgressBar::chunk {{ border-radius: 3px; background: {accent}; }}
-QMenu {{ border: 1px solid {thumb}; }}
+QMenu, QFrame[popup="true"] {{ border: 1px solid {thumb}; padding: 3px; }}
 QToolTip {{ background: {surface}; color: {text}; border: 1px solid {grid}; padding: 4px; }}
 """
 
@@ -93,7 +101,8 @@ def apply_theme(theme: str) -> None:
     dark = hints.colorScheme() == Qt.ColorScheme.Dark if theme == "system" else theme == "dark"
     chosen = _DARK if dark else _LIGHT
     shades = vars(chosen) | {"tint": faded(chosen.accent, 0.2), "thumb": faded(chosen.muted, 0.4)}
-    style = _STYLE.format(**{name: colour.name(QColor.NameFormat.HexArgb) for name, colour in shades.items()})
+    names = {name: colour.name(QColor.NameFormat.HexArgb) for name, colour in shades.items()}
+    style = _STYLE.format(**names, tick=Path(__file__).with_name("tick.svg").as_posix())
     if style != application.styleSheet():
         if not application.styleSheet():
             application.setStyle("Fusion")

@@ -52,7 +52,12 @@ class Files(QObject):
             self.opening.start(f"Opening {path.name}", lambda: _reading(path, channels), self._take_recording)
 
     def open_example(self) -> None:
-        self.opening.start("Opening the example", _reading_example, lambda loaded: self._document.load(*loaded))
+        self.opening.start("Opening the example", _reading_example, lambda loaded: self.adopt_scene(*loaded))
+
+    def adopt_scene(self, recording: Recording, images: tuple[Sound, ...]) -> None:
+        """Start separating a recording whose talkers are known."""
+        self.opening.cancel()
+        self._document.load(recording, images, self._document.choices.for_another_recording(separating=True))
 
     def open_references(self, paths: Sequence[Path]) -> None:
         """Read each talker's true sound, to score the runs against."""

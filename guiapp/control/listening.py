@@ -7,7 +7,7 @@ from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
 from engine.errors import OutputError
 from guiapp.document.document import Document
-from guiapp.document.track import MIXTURE, Track
+from guiapp.document.track import MIXTURE, SUBJECT, Track
 from guiapp.sound.mix import Fader, Part, gains
 from guiapp.sound.player import Player
 
@@ -15,7 +15,7 @@ _FOLLOW_MS = 25
 
 
 class Listening(QObject):
-    """Solo tracks are heard if there are any, and else the mixture.
+    """Solo tracks are heard if there are any, and else the input: the mixture, or the track that is being studied.
 
     Once one of its parts is muted or turned up or down, the parts are heard in its place, since they sum to it.
     """
@@ -50,7 +50,7 @@ class Listening(QObject):
     def switch_to(self, key: str) -> None:
         """Hear one track alone, from the same position."""
         self._faders = {other: replace(fader, solo=False) for other, fader in self._faders.items()}
-        self.adjust(key, solo=key != MIXTURE or bool(self._adjusted_family()))
+        self.adjust(key, solo=key != MIXTURE or self._usual_family() != MIXTURE)
         self.switched.emit(key)
 
     def listen(self, key: str) -> None:
@@ -69,7 +69,7 @@ class Listening(QObject):
         """The tracks that sound, with their factors."""
         tracks = list(self._document.tracks)
         if not any(self.fader(track.key).solo for track in tracks):
-            family = self._adjusted_family() or MIXTURE
+            family = self._usual_family()
             tracks = [track for track in tracks if track.family == family]
         factors = gains([self.fader(track.key) for track in tracks])
         return [(track, factor) for track, factor in zip(tracks, factors, strict=True) if factor]
@@ -80,10 +80,11 @@ class Listening(QObject):
         self._send_loop()
         self.changed.emit()
 
-    def _adjusted_family(self) -> str | None:
-        """The lowest family, other than the mixture, that has a track with its mute or gain set."""
+    def _usual_family(self) -> str:
+        """The lowest family that has a track with its mute or gain set, or else the input."""
         faders = [(track.family, self.fader(track.key)) for track in reversed(self._document.tracks[1:])]
-        return next((family for family, fader in faders if fader.mute or fader.gain_db), None)
+        whole = SUBJECT if any(family == SUBJECT for family, _ in faders) else MIXTURE
+        return next((family for family, fader in faders if fader.mute or fader.gain_db), whole)
 
     def _send_mix(self) -> None:
         parts = [Part(track.sound, factor, track.start) for track, factor in self.heard()]

@@ -17,7 +17,7 @@ from guiapp.document.choices import Choices, Task
 from guiapp.document.document import Document
 from guiapp.document.run import Run
 from guiapp.document.timeline import Stretch
-from guiapp.document.track import Track
+from guiapp.document.track import SUBJECT, Track
 
 
 @dataclass(frozen=True)
@@ -88,13 +88,10 @@ def _unpacked_run(run: content.Run, place: int, choices: Choices) -> Run:
 
 
 def _view_of(choices: Choices) -> dict[str, Any]:
-    subject = choices.subject
+    subject, asked = choices.subject, choices.separation
     return {
         "task": choices.task,
-        "asked": {
-            "method": choices.separation.method,
-            "talkers": choices.separation.talkers,
-        },  # the engine settles them
+        "asked": {"method": asked.method, "talkers": asked.talkers},  # a result holds what the engine made of them
         "marked": choices.marked,
         "span": choices.span,
         "subject": subject and {"name": subject.name, "start": subject.start, "colour": subject.colour},
@@ -105,7 +102,7 @@ def _with_view(choices: Choices, view: dict[str, Any], studied: Sound | None) ->
     span, entry, subject = view.get("span"), view.get("subject"), None
     if studied and entry:
         colour = None if entry["colour"] is None else int(entry["colour"])
-        subject = Track("subject", str(entry["name"]), studied, int(entry["start"]), colour)
+        subject = Track(SUBJECT, str(entry["name"]), studied, int(entry["start"]), colour)
     marked = _identities(view.get("marked"), len(choices.guidance.markers))
     return replace(choices, marked=marked, span=(int(span[0]), int(span[1])) if span else None, subject=subject)
 

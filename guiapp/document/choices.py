@@ -35,10 +35,11 @@ class Choices:
         """The settings of the task at hand."""
         return self.separation if self.task == "separate" else self.decomposition
 
-    def for_another_recording(self) -> "Choices":
-        """Just the task and the settings. A number of talkers that came from markers goes with the markers."""
-        separation = replace(self.separation, talkers=None) if self.marked else self.separation
-        return Choices(self.task, separation, self.decomposition)
+    def for_another_recording(self, separating: bool = False) -> "Choices":
+        """The task and the settings, without what is true only of this recording, such as its number of talkers."""
+        method = SeparationSettings().method if self.separation.method == "mono" else self.separation.method
+        task = "separate" if separating or self.subject else self.task
+        return Choices(task, replace(self.separation, talkers=None, method=method), self.decomposition)
 
     def fits_like(self, other: "Choices") -> bool:
         """Whether both lead to the same result."""

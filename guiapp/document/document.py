@@ -12,7 +12,7 @@ from engine.audio.sound import Recording, Sound
 from guiapp.document.choices import Choices, Edit
 from guiapp.document.run import Run
 from guiapp.document.timeline import Timeline
-from guiapp.document.track import MIXTURE, Track, talker_key
+from guiapp.document.track import MIXTURE, SUBJECT, Track, talker_key
 
 MAX_RUNS = 20
 _COSTLY_SECONDS = 10  # a run that took longer counts as work that the user would not want to lose
@@ -237,7 +237,7 @@ class Document(QObject):
         for name, sound in zip(others, run.sounds[len(sounds) :], strict=False):
             tracks.append(Track(name.lower(), name, sound, run.start, family="run"))
         if run.task == "decompose" and run.choices.subject:
-            tracks.insert(0, replace(run.choices.subject, key="subject", talker=None, family="subject"))
+            tracks.insert(0, replace(run.choices.subject, key=SUBJECT, talker=None, family=SUBJECT))
         return tracks
 
     # Messages

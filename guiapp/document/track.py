@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from engine.audio.sound import Sound
 
 MIXTURE = "mixture"
+SUBJECT = "subject"  # what the source-filter model is given in its place
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ class RunsPanel(QWidget):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setMinimumHeight(76)
         self.list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.list.currentItemChanged.connect(lambda item: item and document.show_run(item.data(_NUMBER)))
+        self.list.currentItemChanged.connect(self._show)
         self.list.itemActivated.connect(self._use_settings)
         self.swap = action(self, "A/B", self._swap, "A", "Switch to the run that was shown before, also while it plays")
         self.use = action(self, "Go back to this run's settings", self._use_settings)
@@ -60,6 +60,10 @@ class RunsPanel(QWidget):
         self.swap.setEnabled(document.rival is not None)
         self.use.setEnabled(document.run is not None)
         self.remove.setEnabled(document.run is not None and not document.run.live)
+
+    def _show(self, item: QListWidgetItem | None) -> None:
+        if item:
+            self._document.show_run(item.data(_NUMBER))
 
     def _swap(self) -> None:
         if rival := self._document.rival:

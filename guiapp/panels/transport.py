@@ -90,7 +90,7 @@ class Transport(QWidget):
 
     def _show_status(self) -> None:
         text, progress, left = self._waiting() or (self._resting(), None, None)
-        self.status.set_text(text + (f", {duration(left)} left" if left else ""))
+        self.status.set_text(text + (f", {duration(left)} left" if left and left >= 0.05 else ""))
         self.progress.setHidden(progress is None)
         self.progress.setValue(round((progress or 0) * self.progress.maximum()))
 

@@ -2,7 +2,7 @@
 
 import pyqtgraph as pg
 from PyQt6.QtCore import QEvent, Qt, QTimer
-from PyQt6.QtGui import QContextMenuEvent, QFont, QFontMetrics, QPainter, QPaintEvent, QShowEvent
+from PyQt6.QtGui import QColor, QContextMenuEvent, QFont, QFontMetrics, QPainter, QPaintEvent, QPen, QShowEvent
 from PyQt6.QtWidgets import QMenu, QWidget
 
 from guiapp.plots.saving import save_action
@@ -67,6 +67,10 @@ class Plot(pg.PlotWidget):
         """The font of ticks and of labels within the plot."""
         return scaled_font(self)
 
+    def pen(self, colour: QColor, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
+        """A pen that is as bold at any scale. pyqtgraph's own count the screen's pixels."""
+        return pg.mkPen(colour, width=width * self.devicePixelRatioF(), style=style)
+
     def menu(self, event: QContextMenuEvent) -> QMenu:
         """The menu for a right click. Subclasses may add to it."""
         menu = QMenu(self)
@@ -114,7 +118,7 @@ class Plot(pg.PlotWidget):
         self.plotItem.layout.setRowFixedHeight(0, 24)
         for side, text in self._labels.items():
             axis = self.plotItem.getAxis(side)
-            axis.setPen(theme.grid)
+            axis.setPen(self.pen(theme.grid))
             axis.setTextPen(theme.muted)
             axis.setStyle(tickFont=font, tickLength=4, maxTickLevel=1)
             axis.setLabel(text or None, **{"color": theme.muted.name(), "font-size": f"{font.pointSize()}pt"})

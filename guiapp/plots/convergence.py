@@ -67,9 +67,10 @@ class ConvergencePlot(Plot):
 
     def _draw(self, lines: list[Doubles]) -> None:
         theme = colours()
-        pens = [pg.mkPen(theme.accent, width=2), pg.mkPen(theme.muted, style=Qt.PenStyle.DashLine)]
-        pens += [pg.mkPen(faded(theme.muted, 0.4))] * (_OVERLAID - 2)
-        for curve, pen, line in itertools.zip_longest(self.curves[::-1], pens, lines[::-1], fillvalue=([], [])):
+        pens = [self.pen(theme.accent, width=2), self.pen(theme.muted, style=Qt.PenStyle.DashLine)]
+        pens += [self.pen(faded(theme.muted, 0.4))] * (_OVERLAID - 2)
+        newest_first = [*lines[::-1], *[np.empty((2, 0))] * _OVERLAID]
+        for curve, pen, line in zip(self.curves[::-1], pens, newest_first, strict=False):
             curve.setData(*line, pen=pen)
         self._tip.setData(*lines[-1][:, -1:], brush=theme.accent)
 

@@ -72,7 +72,7 @@ class DirectionsPlot(Plot):
             [place.delay_ms for place in places.values()],
             [place.level_db for place in places.values()],
             brush=[pg.mkBrush(talker_colour(identity)) for identity in places],
-            pen=[pg.mkPen(rim, width=1.5) for rim in rims],
+            pen=[self.pen(rim, width=1.5) for rim in rims],
         )
         from_left = sorted(places, key=lambda identity: places[identity].delay_ms)
         for identity, name in enumerate(self._names):

@@ -42,9 +42,7 @@ class PhasesPlot(Plot):
         for identity, line in enumerate(self.lines):
             line.setVisible(identity in places)
             if identity in places:
-                line.setData(
-                    *wrapped_line(places[identity].delay_ms, top), pen=pg.mkPen(talker_colour(identity), width=2)
-                )
+                line.setData(*wrapped_line(places[identity].delay_ms, top), pen=self.pen(talker_colour(identity), 1.7))
 
 
 def wrapped_line(delay_ms: float, top_khz: float) -> tuple[list[float], list[float]]:

@@ -1,14 +1,16 @@
 """Opening, recording, saving and exporting, with the questions and dialogs that go with them."""
 
+from __future__ import annotations
+
 import functools
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 from PyQt6.QtGui import QGuiApplication, QKeySequence
 from PyQt6.QtWidgets import QWidget
 
-from engine.audio.sound import Recording, Sound
 from engine.export.names import distinct_names, safe_name
 from engine.project.content import SUFFIX
 from engine.separation.method import Guidance
@@ -17,13 +19,17 @@ from guiapp.asking import ask, ask_for_files, ask_where_to_save
 from guiapp.control.files import Files
 from guiapp.control.fitter import Fitter
 from guiapp.document.document import Document
+from guiapp.document.track import MIXTURE, SUBJECT
 from guiapp.sound.takes import is_take
 from guiapp.widgets import action
+
+if TYPE_CHECKING:
+    from engine.mixing import Mixture, Recipe
 
 _SOUNDS = "*.wav *.flac *.mp3 *.m4a *.ogg *.opus *.aif *.aiff *.sph *.rf64 *.au *.aac *.mp4 *.mov *.mkv *.webm"
 _KEY = QKeySequence.StandardKey
 _WAIT_MS = 20
-_UNEXPORTED = ("mixture", "subject", "part")  # families of tracks: inputs, and what is only being listened to
+_UNEXPORTED = (MIXTURE, SUBJECT, "part")  # families of tracks: inputs, and what is only being listened to
 
 
 class FileCommands(QObject):
@@ -34,10 +40,10 @@ class FileCommands(QObject):
     def __init__(self, window: QWidget, document: Document, files: Files, fitter: Fitter) -> None:
         super().__init__(window)
         self._window, self._document, self._files, self._fitter = window, document, files, fitter
+        self._recipe: Recipe | None = None  # of the last mixture
         self.open = action(self, "&Open…", self._choose, _KEY.Open, "Open a recording or a project", "open")
-        self.record = action(
-            self, "&Record…", lambda: self.guard(self._record), "R", "Record with a microphone", "record"
-        )
+        tip = "Record with a microphone"
+        self.record = action(self, "&Record…", lambda: self.guard(self._record), "R", tip, "record")
         tip = "Open a recording of three people who talk at once"
         self.example = action(self, "&Example", lambda: self.guard(files.open_example), "", tip, "example")
         tip = "Place voices around two microphones, and see how well they come apart"
@@ -64,8 +70,13 @@ class FileCommands(QObject):
                 loss = "The recording itself has not been saved yet."
             elif self._fitter.running:
                 loss = "Saving stops the fit, and keeps what it has done so far."
-            answers = {"Save": functools.partial(self._stop_and_save, then), "Discard": then, "Cancel": None}
-            ask(self._window, f"Save your work on {recording.name}?", loss, answers)
+            save = functools.partial(self._stop_and_save, then)
+            ask(
+                self._window,
+                f"Save your work on {recording.name}?",
+                loss,
+                {"Save": save, "Discard": then, "Cancel": None},
+            )
         else:
             then()
 
@@ -114,14 +125,13 @@ class FileCommands(QObject):
     def _mix(self) -> None:
         from guiapp.dialogs.mixture import MixtureDialog
 
-        dialog = MixtureDialog(self._window)
-        dialog.made.connect(lambda mixture: self._take_mixture(mixture.recording, mixture.images))
+        dialog = MixtureDialog(self._window, self._recipe)
+        dialog.made.connect(self._take_mixture)
         dialog.open()
 
-    def _take_mixture(self, recording: Recording, images: tuple[Sound, ...]) -> None:
-        self._files.opening.cancel()
-        self._document.load(recording, images)
-        self._document.mark_unsaved()
+    def _take_mixture(self, mixture: Mixture) -> None:
+        self._files.adopt_scene(mixture.recording, mixture.images)
+        self._recipe = mixture.recipe  # it can be made again from this, so it is no work to be lost
 
     def _choose_channels(self) -> None:
         from guiapp.dialogs.channels import ChannelsDialog
@@ -148,9 +158,7 @@ class FileCommands(QObject):
         assert document.recording
         name = (document.path or document.recording.path or Path(safe_name(document.recording.name))).stem
 
-        def save(path: Path) -> None:
-            self._files.save(path if path.suffix.lower() == SUFFIX else path.with_name(path.name + SUFFIX), then)
-
+        save = functools.partial(self._files.save, then=then)
         ask_where_to_save(self._window, "Save project", name, {f"Talkapart project (*{SUFFIX})": SUFFIX}, save)
 
     def _export(self) -> None:

@@ -38,7 +38,7 @@ class FitCommands(QObject):
         self.limit = action(self, "Selection &only", self._limit, "", tip, checkable=True)
         self.fit_selection = action(self, "&Fit the selection", self._fit_selection, "Ctrl+Shift+R")
         self.learn_voice = action(self, "This is one person: learn the &voice…", lambda: learn(False))
-        self.learn_noise = action(self, "This is only &noise: learn it", lambda: learn(True))
+        self.learn_noise = action(self, "This is &noise: learn it", lambda: learn(True))
         self.clear_hints = action(self, "Remove all &hints", lambda: document.guide("Remove all hints", hints=()))
         self.select_all = action(self, "Select &all", lambda: timeline.select((0, timeline.seconds)), "Ctrl+A")
         self.select_none = action(self, "Select n&othing", lambda: timeline.select(None), "Ctrl+Shift+A")
@@ -53,7 +53,7 @@ class FitCommands(QObject):
         talkers = [
             track for track in document.tracks if track.talker is not None and document.choices.task == "separate"
         ]
-        kinds: dict[Literal["is", "not"], str] = {"is": "Here &speaks only", "not": "Here is si&lent"}
+        kinds: dict[Literal["is", "not"], str] = {"is": "This is &only", "not": "This is no&t"}
         for kind, text in kinds.items():
             hints = QMenu(text, menu)
             hints.setEnabled(bool(talkers and document.timeline.selection))

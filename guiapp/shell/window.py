@@ -1,7 +1,5 @@
 """The main window. It holds no state of its own: it builds the document, the controls and the views, and joins them."""
 
-from pathlib import Path
-
 from PyQt6.QtCore import QEvent, Qt
 from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PyQt6.QtWidgets import QAbstractButton, QDialog, QMainWindow, QWidget
@@ -12,6 +10,7 @@ from guiapp.control.files import Files
 from guiapp.control.fitter import Fitter
 from guiapp.control.listening import Listening
 from guiapp.control.recovery import Recovery
+from guiapp.dialogs.drops import dropped
 from guiapp.document.document import Document
 from guiapp.panels.model import ModelPanel
 from guiapp.panels.notices import Notices
@@ -85,11 +84,11 @@ class MainWindow(QMainWindow):
         self.settings.voices.set_open(True)
 
     def dragEnterEvent(self, event: QDragEnterEvent | None) -> None:
-        if event and _dropped(event):
+        if event and dropped(event):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent | None) -> None:
-        if event and (paths := _dropped(event)):
+        if event and (paths := dropped(event)):
             self.file_commands.open_paths(paths)
 
     def event(self, event: QEvent | None) -> bool:
@@ -100,6 +99,13 @@ class MainWindow(QMainWindow):
                 event.accept()
                 return True
         return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent | None) -> None:
+        button = self.focusWidget()
+        if event and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(button, QAbstractButton):
+            button.click()
+        else:
+            super().keyPressEvent(event)
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         moved = super().focusNextPrevChild(forwards)
@@ -140,8 +146,3 @@ class MainWindow(QMainWindow):
         self.document.edit("Change the task", task="separate")
         self.show_voices()
         self.voices.learn_selection(noise)
-
-
-def _dropped(event: QDropEvent) -> list[Path]:
-    data = event.mimeData()
-    return [Path(url.toLocalFile()) for url in (data.urls() if data else []) if url.isLocalFile()]

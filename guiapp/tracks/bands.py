@@ -89,8 +89,9 @@ class Waveform(Strip):
         document.recording_changed.connect(self._start_afresh)
 
     def order(self) -> WaveformOrder | None:
-        colour = colours().muted.rgba()
-        return self._outline and WaveformOrder(self.timeline.visible, self.device_size, self._outline, colour)
+        if self._outline is None:
+            return None
+        return WaveformOrder(self.timeline.visible, self.device_size, self._outline, colours().muted.rgba())
 
     def show_picture(self, picture: Picture) -> None:
         self.picture = picture

@@ -86,7 +86,7 @@ def draw_marks(painter: QPainter, marks: Marks, opacity: float) -> None:
     painter.setOpacity(opacity)
     for (kind, talker), region in marks.items():
         colour, inner = talker_colour(talker), _shrunk(region)
-        fill = QBrush(faded(colour, 0.45)) if kind == "is" else QBrush(colour.lighter(130), Qt.BrushStyle.BDiagPattern)
+        fill = QBrush(faded(colour, 0.28)) if kind == "is" else QBrush(colour.lighter(130), Qt.BrushStyle.BDiagPattern)
         for part, brush in (
             (inner, fill),
             (inner - _shrunk(inner), QBrush(colour)),

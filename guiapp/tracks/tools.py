@@ -51,14 +51,13 @@ class Tools(QWidget):
             action(self, "Fit to view", self._fit, "F", "Show the selection, or everything", "fit"),
         ]
         self.zooms[1].setShortcuts([self.zooms[1].shortcut(), QKeySequence("Ctrl+=")])
-        self.display_action = action(
-            self, "Display…", self._show_display, "D", "Colours, range, window and frequencies"
-        )
+        tip = "Colours, range, window and frequencies"
+        self.display_action = action(self, "Display…", self._show_display, "D", tip)
         self.form = Form(display.settings)
         self.form.edited.connect(self._edit_display)
         self._popup = QFrame(self, Qt.WindowType.Popup)
-        self._popup.setFrameShape(QFrame.Shape.StyledPanel)
-        self._popup.setLayout(column(self.form, margins=(12, 10, 12, 10)))
+        self._popup.setProperty("popup", True)
+        self._popup.setLayout(column(self.form, margins=(8, 6, 8, 6)))
         self.scale = Scale(display)
         self._prompt = Line()
         self._prompt.setFont(scaled_font(self))
@@ -85,9 +84,8 @@ class Tools(QWidget):
 
     def _follow(self) -> None:
         talkers = [(track.name, track.talker) for track in self._document.tracks if track.talker is not None]
-        if talkers != [
-            (self.talker.itemText(index), self.talker.itemData(index)) for index in range(self.talker.count())
-        ]:
+        listed = [(self.talker.itemText(index), self.talker.itemData(index)) for index in range(self.talker.count())]
+        if talkers != listed:
             self.talker.clear()
             for name, identity in talkers:
                 self.talker.addItem(swatch(talker_colour(identity)), name, identity)

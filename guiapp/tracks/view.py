@@ -9,7 +9,7 @@ from PyQt6.QtWidgets import QFrame, QScrollArea, QScrollBar, QWidget
 from engine.display.spectrogram import loudest_level
 from guiapp.control.listening import Listening
 from guiapp.document.document import Document
-from guiapp.document.track import MIXTURE, Track
+from guiapp.document.track import Track
 from guiapp.tracks.bands import Ruler, Turns, Waveform
 from guiapp.tracks.display import Display
 from guiapp.tracks.figure import Figure
@@ -108,10 +108,11 @@ class TracksView(QWidget):
         return False
 
     def _orders(self) -> Orders:
-        run = self._document.run
+        run = self._document.sounding
         orders: Orders = {}
-        for key, lane in self.lanes.items():
-            if order := lane.spectrogram.order(draft=key != MIXTURE and bool(run and run.live)):
+        for lane in self.lanes.values():
+            passing = bool(run and run.live and lane.spectrogram.track.sound in run.sounds)
+            if order := lane.spectrogram.order(draft=passing):
                 orders[lane.spectrogram.show_picture] = order
         if waveform := self.waveform.order():
             orders[self.waveform.show_picture] = waveform

@@ -43,6 +43,7 @@ def test_a_talker_is_sent_to_the_source_filter_model_with_one_click(working):
     working.settle()
     assert working.names == ["Mixture", "Talker 2", "Reconstruction", "Residual"]
     assert np.allclose(sum(track.sound.read() for track in working.document.tracks[2:]), talker.sound.read(), atol=1e-5)
+    assert working.heard == {"subject": 1}
     assert "SNR" in working.window.runs.list.item(0).text()
     working.task(0)
     working.settle()
@@ -62,8 +63,9 @@ def test_stop_keeps_the_last_state(user, stand_in, short):
     assert user.window.fit_commands.run_or_stop.text() == "Run"
 
 
-def test_a_long_decomposition_grows_and_stop_keeps_what_is_there(user, audio_file, dry):
-    user.open(audio_file(np.tile(dry[0], 12), subtype="PCM_16"))
+def test_a_long_decomposition_grows_and_stop_keeps_what_is_there(user, audio_file, dry, monkeypatch):
+    monkeypatch.setattr("engine.sourcefilter.observation._MOST_CELLS", 2**17)
+    user.open(audio_file(np.tile(dry[0], 4), subtype="PCM_16"))
     user.task(1)
     user.set("iterations", 2)
     user.set("excitations", 2)
@@ -78,7 +80,7 @@ def test_a_long_decomposition_grows_and_stop_keeps_what_is_there(user, audio_fil
         lengths.append(user.document.tracks[1].sound.length)
     user.click("Run")
     user.settle()
-    assert 0 < lengths[0] < lengths[1] < user.document.tracks[1].sound.length == 12 * dry.shape[1]
+    assert 0 < lengths[0] < lengths[1] < user.document.tracks[1].sound.length == 4 * dry.shape[1]
     assert (user.document.run.state, sums_to_the_mixture(user.document)) == ("done", True)
 
 

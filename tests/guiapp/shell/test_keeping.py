@@ -104,6 +104,23 @@ def test_a_moved_project_opens_as_it_was_saved(working, launch, stand_in, short,
         assert np.allclose(ours.sound.read(), theirs.sound.read(), atol=1e-6)
 
 
+def test_a_name_that_gets_its_suffix_replaces_nothing_unasked(working, tmp_path):
+    (earlier := tmp_path / "take.2.talkapart").write_text("earlier work")
+    save_as(working, tmp_path / "take.2")
+    working.answer("Cancel")
+    assert earlier.read_text() == "earlier work"
+
+
+def test_what_was_true_of_one_recording_is_not_applied_to_the_next(working, short):
+    working.set("talkers", 2)
+    working.set("seed", 5)
+    working.click("Study", working.window.tracks.lanes["talker1"])
+    working.drop(short)
+    working.answer("Discard")
+    working.settle()
+    assert (len(working.document.run.identities), working.document.run.result.settings.seed) == (3, 5)
+
+
 def test_work_is_not_discarded_unasked(working, tmp_path):
     working.set("seed", 1)
     working.click("Example")

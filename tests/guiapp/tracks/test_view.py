@@ -61,7 +61,7 @@ def test_a_click_seeks_and_a_drag_selects(working):
 def test_a_hint_is_given_by_keyboard_alone(working, stand_in):
     working.press("Right", "Shift+Right", "Shift+Right")
     assert working.document.timeline.selection == pytest.approx((0.06, 0.18))
-    working.menu("Edit", "Selection", "Here speaks only", "Talker 3")
+    working.menu("Edit", "Selection", "This is only", "Talker 3")
     working.settle()
     assert absent(stand_in, 0.1, 500) == [True, True, False]
 
