@@ -38,7 +38,7 @@ class Placement:
 
 @dataclass(frozen=True)
 class Recipe:
-    """What a mixture was made of."""
+    """What a mixture was made of, from left to right."""
 
     placements: tuple[Placement, ...]
     spacing_cm: float
@@ -50,7 +50,6 @@ class Mixture:
 
     recording: Recording
     images: tuple[Sound, ...]  # each talker alone at both microphones; they sum to the recording
-    names: tuple[str, ...]
     recipe: Recipe
 
 
@@ -97,8 +96,7 @@ def mix_steps(placements: Sequence[Placement], spacing_cm: float = PAPER_SPACING
         for sound, block in zip((*images, total), (*blocks, sum(blocks)), strict=True):
             sound.append(np.asarray(block, np.float32))
         yield 0.3 + 0.7 * stop / length
-    names = tuple(voice.path.stem if voice.path else voice.name for voice in (each.voice for each in placements))
-    return Mixture(Recording(total, "Mixture", (1, 2), 2), images, names, Recipe(tuple(placements), spacing_cm))
+    return Mixture(Recording(total, "Mixture", (1, 2), 2), images, Recipe(tuple(placements), spacing_cm))
 
 
 def _one_channel(voice: Recording, rate: int) -> Work[tuple[Sound, float, float]]:

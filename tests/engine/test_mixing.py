@@ -15,7 +15,7 @@ def test_each_image_has_the_delay_of_its_angle_and_they_sum_to_the_mixture(dry):
     placements = [Placement(voice(dry[k], name=str(degrees)), degrees) for k, degrees in enumerate((150, 25, 90))]
     mixture = finish(mix_steps(placements))
     images, total = np.array([image.read() for image in mixture.images]), mixture.recording.sound.read()
-    assert mixture.names == ("25", "90", "150")
+    assert [placement.degrees for placement in mixture.recipe.placements] == [25, 90, 150]
     assert np.abs(images.sum(axis=0) - total).max() < 1e-6 < np.abs(total).max() < 1
     hertz = np.fft.rfftfreq(2 * dry.shape[1], 1 / 16_000)
     for image, source, degrees in zip(images, dry[[1, 2, 0]], (25, 90, 150), strict=True):

@@ -115,7 +115,7 @@ def test_a_mixture_is_made_of_the_examples_voices_and_files(qtbot, opened, until
     assert not dialog.grab().isNull()
     dialog.make_button.click()
     until(lambda: made)
-    assert (made[0].names, made[0].recording.sound.seconds) == (("Mine", "June", "Allison"), 10)
+    assert (len(made[0].images), made[0].recording.sound.seconds) == (3, 10)
     again = opened(MixtureDialog(recipe=made[0].recipe))
     assert [(row.voice.name, row.angle.value()) for row in again.rows[1:]] == [("June", 150), ("Allison", 180)]
 
