@@ -14,8 +14,10 @@ from training.mono.lessons import Lesson, Teacher
 from training.soap import Soap
 from training.speech_prior import RESOURCES, read_talkers
 
-LESSONS, STEPS, BATCH = 4000, 12_000, 3
+LESSONS, STEPS, BATCH = 4000, 10_000, 3
 _RATE = 3e-3
+# Errors count less below these. A low one rewards sure guesses, which between talkers are often wrong.
+_NOISE_FLOOR, _TALKER_FLOOR = 0.01, 0.12
 _CHANNELS, _FEW, _UNITS = 32, 4, 96
 _PLACES = BANDS // PATCH
 _SWAPPED = [0, 2, 1, 4, 3, 5, 6, 7, 8, 9, 11, 10, 12]  # the features as the other talker sees them
@@ -70,7 +72,8 @@ def errors(weights: Weights, batch: Sequence[Lesson], rng: np.random.Generator) 
     masks, compressed = log_odds(weights, told).sigmoid(), (power + 1e-20) ** 0.35
     loud = (power * (masks - target) ** 2).mean((1, 2)) + torch.tensor([one.remainder for one in batch])
     faint = (compressed * (masks - target.clamp(0, 1)) ** 2).mean((1, 2)) / compressed.mean((1, 2))
-    return (loud + 0.01).log(), (faint + 0.02).log()
+    floors = torch.where(told[:, 0, 0, -1] > 0, _NOISE_FLOOR, _TALKER_FLOOR)
+    return (loud + floors).log(), (faint + 2 * floors).log()
 
 
 def train(lessons: Sequence[Lesson], steps: int, path: Path) -> Weights:
