@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.version import __version__
+from guiapp.collecting import collect_only_the_young
 
 if TYPE_CHECKING:
     from guiapp.shell.window import MainWindow
@@ -41,6 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def open_window(files: Sequence[Path] = ()) -> MainWindow:
     """Show the window of the running application, and only then start on everything that takes time."""
+    collect_only_the_young()
     from PyQt6.QtCore import QSettings, QTimer
     from PyQt6.QtGui import QGuiApplication
 

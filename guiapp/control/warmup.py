@@ -1,10 +1,9 @@
 """Import the engine and compile its kernels while the user is still looking around."""
 
-import gc
-
 from engine.separation.method import Guidance
 from engine.separation.settings import SeparationSettings
 from engine.steps import Work
+from guiapp.collecting import collect_only_the_new
 from guiapp.control.chore import Chore
 from guiapp.control.fitting import timed_fit
 
@@ -19,7 +18,9 @@ def warm_up(chore: Chore) -> None:
 def _warming() -> Work[None]:
     from engine.example import load_example
 
-    for step in timed_fit(load_example().recording, SeparationSettings(), Guidance(), _SPAN):
-        yield step.result.progress
-    step.result.tracks  # noqa: B018
-    gc.freeze()  # Collecting among the compiler's many lasting objects would stall the window now and then.
+    try:
+        for step in timed_fit(load_example().recording, SeparationSettings(), Guidance(), _SPAN):
+            yield step.result.progress
+        step.result.tracks  # noqa: B018
+    finally:
+        collect_only_the_new()

@@ -17,7 +17,7 @@ from guiapp.wording import clock, counted, duration
 
 
 class Transport(QWidget):
-    """`chores` are shown in place of the fit while they last, and `warmup` while the fit has nothing to show."""
+    """`chores` and `warmup` are shown in place of the fit while they last."""
 
     def __init__(
         self, document: Document, listening: Listening, fitter: Fitter, chores: Sequence[Chore], warmup: Chore
@@ -99,16 +99,16 @@ class Transport(QWidget):
         fitter, run = self._fitter, self._fitter.live_run
         if chore := next((chore for chore in self._chores if chore.busy), None):
             return chore.text, chore.progress, chore.seconds_left
+        if self._warmup.busy:
+            return self._warmup.text, self._warmup.progress, None
         if run and not fitter.running:
             return "Making the tracks", 1, None
         if run:
             result = run.result
             iterating = result.objective and any(stage == result.stage for stage, _ in result.stages)
             text = f"{result.stage}, iteration {len(result.objective)}" if iterating else result.stage
-            left = None if fitter.paused or self._warmup.busy else seconds_left(run.seconds, result.progress)
+            left = None if fitter.paused else seconds_left(run.seconds, result.progress)
             return f"Paused: {text}" if fitter.paused else text, result.progress, left
-        if self._warmup.busy:
-            return self._warmup.text, self._warmup.progress, None
         return ("Starting", 0, None) if fitter.busy else None
 
     def _resting(self) -> str:

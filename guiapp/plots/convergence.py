@@ -32,6 +32,7 @@ class ConvergencePlot(Plot):
         super().__init__("Convergence", x="Iteration", y="Cost")
         self._document = document
         self.drawn: Run | None = None  # whose curve is solid
+        self._inputs: object = None  # these three are what was last drawn, to be left alone while it holds
         self._ticks: object = None
         self._axes: object = None
         self.curves = [pg.PlotCurveItem(connect="finite") for _ in range(_OVERLAID)]  # the shown run's comes last
@@ -47,9 +48,10 @@ class ConvergencePlot(Plot):
     def redraw(self) -> None:
         shown = self._document.run
         runs = [run for run in self._document.history if shown and run.task == shown.task and run.result.objective]
-        self.drawn = None
         self.set_placeholder("" if runs else "The fit's progress will be drawn here.")
-        if not (shown and runs):
+        self.drawn, before = runs[-1] if runs else None, self._inputs
+        self._inputs = [(run.result.objective, run.live) for run in runs], self.plotItem.vb.width(), colours()
+        if not (shown and runs) or self._inputs == before:
             return
         staged = [_stages(run) for run in runs[-_OVERLAID:]]
         everything = list(itertools.chain(*staged))
@@ -63,7 +65,6 @@ class ConvergencePlot(Plot):
             lines = [_in_columns(stages, staged) for stages in staged]
             self._set_axes(max(map(len, staged)) + 0.1, 0, 1, staged[-1])
         self._draw(lines)
-        self.drawn = runs[-1]
 
     def _draw(self, lines: list[Doubles]) -> None:
         theme = colours()

@@ -6,13 +6,14 @@ from PyQt6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PyQt6.QtGui import QBrush, QColor, QMouseEvent, QPainter
 
 from engine.display.spectrogram import FrequencyAxis
-from engine.separation.hints import Box, Hint
+from engine.separation.hints import Box
 from guiapp.document.timeline import Pointer, Timeline
 from guiapp.document.track import Track
 from guiapp.theme import colours
 from guiapp.tracks.colourmaps import lookup_table
 from guiapp.tracks.display import Display
-from guiapp.tracks.painting import Marks, Painting, draw_marks, marked
+from guiapp.tracks.marks import Canvas
+from guiapp.tracks.painting import Painting
 from guiapp.tracks.pictures import Picture, SpectrogramOrder
 from guiapp.tracks.strip import GUTTER, Strip
 
@@ -27,8 +28,7 @@ class Spectrogram(Strip):
         self.picture: Picture | None = None
         self._display, self._painting = display, painting
         self._trail: list[QPointF] = []  # of the stroke under way
-        self._marks: tuple[object, tuple[Hint, ...], Marks] = (None, (), {})  # for a view, of some hints
-        self._hints = painting.hints, painting.opacity
+        self._shown: object = None  # of the hints
         painting.changed.connect(self._note_hints)
         display.changed.connect(self.update)
 
@@ -75,8 +75,8 @@ class Spectrogram(Strip):
         if self.picture:
             self.draw_picture(painter, self.picture)
         self._blank_the_rest(painter)
-        if self._painting.hints:
-            draw_marks(painter, self._current_marks(), self._painting.opacity)
+        if self._painting.hints or self._painting.stroke:
+            self._draw_marks(painter)
         self._draw_axis(painter)
 
     def playhead_colour(self) -> QColor:
@@ -108,24 +108,18 @@ class Spectrogram(Strip):
                 painter.drawText(QRectF(0, y - line / 2, GUTTER - 5, line), right, f"{hertz / 1000:g}")
                 free = y
 
-    def _current_marks(self) -> Marks:
-        """Those of the finished strokes are kept, so that drawing a new one stays quick however many there are."""
-        stroke, hints = self._painting.stroke, self._painting.hints
-        view, finished = (self.timeline.visible, self.size(), self.axis), hints[:-1] if stroke else hints
-        if self._marks[:2] != (view, finished):
-            marks: Marks = {}
-            for hint in finished:
-                marks = marked(marks, hint, self._rect_of_box)
-            self._marks = view, finished, marks
-        return marked(self._marks[2], stroke, self._rect_of_box) if stroke else self._marks[2]
-
-    def _rect_of_box(self, box: Box) -> QRect:
-        corners = QPointF(self.x_of(box.start), self.y_of(box.high)), QPointF(self.x_of(box.stop), self.y_of(box.low))
-        return (QRectF(*corners) & self.area).toAlignedRect()
+    def _draw_marks(self, painter: QPainter) -> None:
+        painting, (columns, rows) = self._painting, self.device_size
+        rows = 16 * math.ceil(rows / 16)  # so that tracks of nearly the same height share the picture
+        canvas = Canvas(self.timeline.visible, self.axis, rows, columns, round(self.devicePixelRatioF()))
+        painter.setOpacity(painting.opacity)
+        painter.drawImage(self.area, painting.marks.image(painting.hints, painting.stroke, canvas))
+        painter.setOpacity(1)
 
     def _note_hints(self) -> None:
-        if (hints := (self._painting.hints, self._painting.opacity)) != self._hints:
-            self._hints = hints
+        painting = self._painting
+        if (shown := (painting.hints, painting.stroke, painting.opacity)) != self._shown:
+            self._shown = shown
             self.update()
 
     # Painting

@@ -5,6 +5,7 @@ import pytest
 from PyQt6.QtWidgets import QApplication
 
 from engine.errors import InputError
+from engine.sourcefilter.settings import DecompositionSettings
 from tests.guiapp.stand_in import ITERATIONS
 
 TALKERS = ["Mixture", "Talker 1", "Talker 2", "Talker 3"]
@@ -39,6 +40,7 @@ def test_presets_give_the_second_papers_methods(working, preset, method):
 
 def test_a_talker_is_sent_to_the_source_filter_model_with_one_click(working):
     talker = working.document.tracks[2]
+    working.document.edit("", decomposition=DecompositionSettings(iterations=3))
     working.click("Study", working.window.tracks.lanes[talker.key])
     working.settle()
     assert working.names == ["Mixture", "Talker 2", "Reconstruction", "Residual"]
@@ -68,7 +70,8 @@ def test_a_long_decomposition_grows_and_stop_keeps_what_is_there(user, audio_fil
     user.open(audio_file(np.tile(dry[0], 4), subtype="PCM_16"))
     user.task(1)
     user.set("iterations", 2)
-    user.set("excitations", 2)
+    for name in ("excitations", "filters", "order"):
+        user.set(name, 1)
     fitter, lengths = user.window.fitter, []
     for far_enough in (lambda run: run.has_substance, lambda run: run.sounds and run.sounds[1].length > 200_000):
         while not (fitter.live_run and far_enough(fitter.live_run)):
