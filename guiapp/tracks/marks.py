@@ -72,7 +72,7 @@ def _drawn(masks: Masks, canvas: Canvas) -> QImage:
     pixels, line = np.zeros((canvas.rows, canvas.columns), np.uint32), canvas.line
     for (kind, talker), mask in masks.items():
         colour, inner = talker_colour(talker), _shrunk(mask, line)
-        core = _shrunk(inner, line)
+        core = _shrunk(_shrunk(inner, line), line)
         if kind == "is":
             pixels[core] = faded(colour, 0.28).rgba()
         else:

@@ -80,7 +80,7 @@ class Strip(QWidget):
             painter.setClipRect(self.area)
             if self.timeline.selection:
                 selected = self.rect_of(self.timeline.selection) & self.area.adjusted(-2, 0, 2, 0)
-                painter.fillRect(selected, faded(colours().accent.lighter(125), 0.3))
+                painter.fillRect(selected, faded(colours().accent.lighter(125), 0.22))
                 for x in (selected.left(), selected.right() - 1) if selected.isValid() else ():
                     painter.fillRect(QRectF(x, 0, 1, self.height()), colours().accent.lighter(125))
             painter.fillRect(QRect(self._playhead_x(), 0, 1, self.height()), self.playhead_colour())
