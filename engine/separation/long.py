@@ -19,6 +19,7 @@ from engine.conditioning.splice import Splice
 from engine.separation.blocks import Blocks
 from engine.separation.digest import PIECE_SECONDS, PIECES, choose_pieces
 from engine.separation.method import RATE, Guidance
+from engine.separation.movers import fit_minding_movers
 from engine.separation.passage import Passage, removal_notes
 from engine.separation.plan import Plan
 from engine.separation.result import Separation
@@ -51,7 +52,8 @@ def long_steps(
     samples = kept.take(samples)
 
     plan = Plan.made_for(samples, recording.name, settings, guidance)
-    for estimate in plan.fit(samples, kept.moved(pieces.moved(guidance.hints))):
+    hints = kept.moved(pieces.moved(guidance.hints))
+    for estimate in fit_minding_movers(plan, samples, hints):
         empty = [Sound(sound.rate, sound.channels) for _ in range(estimate.talkers)]
         snapshot = plan.snapshot(snapshot, estimate, functools.partial(tuple, empty))
         yield replace(snapshot, progress=scanned + (fitted - scanned) * estimate.progress)

@@ -13,7 +13,7 @@ from engine.compute.threads import with_serial_blas
 from engine.conditioning.balance import Balance
 from engine.errors import InputError, OneMicrophoneError, SettingError
 from engine.separation.hints import Hint
-from engine.separation.method import RATE, Estimate, Guidance
+from engine.separation.method import RATE, Direction, Estimate, Guidance
 from engine.separation.registry import METHODS
 from engine.separation.result import Render, Separation
 from engine.separation.settings import MAX_TALKERS, SeparationSettings
@@ -59,12 +59,21 @@ class Plan:
             settings, replace(guidance, markers=balance.applied_to(guidance.markers), noise=None), balance, notes
         )
 
-    def fit(self, samples: Floats, hints: tuple[Hint, ...]) -> Iterator[Estimate]:
-        """Run the method on cleaned samples, with hints on their timeline. Estimates are at the balanced level."""
-        guidance = replace(self.guidance, hints=hints)
+    @property
+    def finds_places(self) -> bool:
+        """Whether the method looks for the talkers' places, by nothing but the sound."""
+        by_voice = self.guidance.voices and self.settings.method in _ORDER_BY_VOICE_THEMSELVES
+        return METHODS[self.settings.method].microphones == 2 and not self.guidance.markers and not by_voice
+
+    def fit(self, samples: Floats, hints: tuple[Hint, ...], places: tuple[Direction, ...] = ()) -> Iterator[Estimate]:
+        """Run the method on cleaned samples, with hints on their timeline. Estimates are at the balanced level.
+
+        `places` are where an earlier fit found the talkers.
+        """
+        guidance = replace(self.guidance, hints=hints, markers=places or self.guidance.markers)
         module = importlib.import_module(METHODS[self.settings.method].module)
         estimates = module.fit(self.balance.applied(samples), self.settings, guidance)
-        if guidance.voices and not guidance.markers and self.settings.method not in _ORDER_BY_VOICE_THEMSELVES:
+        if guidance.voices and self.finds_places:
             estimates = (_in_order_of_voices(each, self.guidance) if each.follow else each for each in estimates)
         return with_serial_blas(estimates)
 

@@ -8,7 +8,7 @@ import engine
 from engine.audio import sound
 from engine.audio.sound import Recording, Sound
 from engine.scoring import image_sdr, score_arrays
-from engine.separation.method import Estimate
+from engine.separation.method import Direction, Estimate
 from engine.separation.pipeline import separate_steps
 from engine.separation.settings import SeparationSettings
 
@@ -20,7 +20,15 @@ def halves(shares):
 
     def fit(samples, *_):
         share = np.float32(next(shares))
-        yield Estimate("", 1, 0, 2, lambda: np.array([share * samples, (1 - share) * samples]), follow=fit)
+        yield Estimate(
+            "",
+            1,
+            0,
+            2,
+            lambda: np.array([share * samples, (1 - share) * samples]),
+            (Direction(-1), Direction(1)),
+            follow=fit,
+        )
 
     return fit
 
@@ -35,6 +43,30 @@ def test_talkers_keep_their_tracks_through_pauses_and_late_entries(images, mix):
             assert [score.estimate for score in score_arrays(images[row], piece)] == np.flatnonzero(row).tolist()
     alone = image_sdr(images, engine.separate(mix, 16_000, talkers=3).talkers).mean()
     assert image_sdr(images, result.talkers[..., -PIECE:]).mean() > alone - 1
+
+
+@pytest.mark.parametrize(
+    ("delay", "turns", "talkers", "expected"),
+    [
+        (0.96, [0] * 6 + [1] * 6, None, [-1, 0.98]),
+        (0.96, [0, 1] * 6, None, [-1, 0.96, 1]),
+        (0.96, [0, 1] * 6, 2, [-1, 0.98]),
+        (0.96, [0] * 6 + [1] * 6, 3, [-1, 0.96, 1]),
+        (0.5, [0] * 6 + [1] * 6, None, [-1, 0.5, 1]),
+    ],
+    ids=["moved", "neighbours", "told fewer", "told as many", "another seat"],
+)
+def test_someone_who_moves_is_one_talker_but_neighbours_are_two(install_method, mix, delay, turns, talkers, expected):
+    def fit(samples, settings, guidance):
+        places = guidance.markers or (Direction(-1), Direction(delay), Direction(1))
+        turn = np.array(turns)[np.arange(samples.shape[1]) * len(turns) // samples.shape[1]]
+        shares = np.float32([np.full(len(turn), 0.1), 0.9 * turn, 0.9 * (1 - turn)])[: len(places), None]
+        follow = lambda samples, _: fit(samples, settings, guidance)  # noqa: E731
+        yield Estimate("", 1, 0, len(places), lambda: shares * samples, places, follow=follow)
+
+    install_method(fit)
+    found = engine.separate(np.tile(mix, 5), 16_000, method="phase", talkers=talkers).found
+    assert [place["delay_ms"] for place in found["directions"]] == expected
 
 
 def test_blocks_that_disagree_are_joined_without_a_seam(install_method, mix):
