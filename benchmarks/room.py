@@ -82,7 +82,7 @@ def counting(batches: dict[str, list[Scene]]) -> None:
 def model(scenes: list[Scene]) -> None:
     """Leave parts out. Without the source-filter model, a talker's posterior power stands in for the model's."""
     no_model = functools.partial(mock.patch, "engine.room.stages.refit", lambda models, heard: (models, heard))
-    no_network = functools.partial(mock.patch, "engine.room.fit.refine", lambda start, *_: [start.model] * 4)
+    no_network = functools.partial(mock.patch, "engine.room.fit.refine", lambda start, *_: [start.model] * 2)
 
     def mean() -> str:
         return f"{np.mean([sdr(scene) for scene in _mixtures(scenes)]):.1f}"

@@ -16,7 +16,7 @@ from training.soap import Soap
 TARGET = Path(__file__).parents[1] / "resources/room/census.npz"
 _WIDTH = 32
 _BATCH = 64
-_NOISE = 0.15  # added to the standardised measures
+_NOISE = 0.2  # added to the standardised measures
 _COUNTS = range(2, SEEDS + 1)
 
 
@@ -31,7 +31,7 @@ def new_parameters(singles: int, pairs: int) -> dict[str, torch.Tensor]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--steps", type=int, default=2000)
+    parser.add_argument("--steps", type=int, default=800)
     parser.add_argument("--held-out", type=int, default=0, help="searches to leave out and report on")
     options = parser.parse_args()
     torch.manual_seed(0)

@@ -16,6 +16,7 @@ from engine.room.census import Census
 from engine.room.locate import Located
 
 FIRST_SEED = 10_000  # lower ones are for tuning
+_ECHOES_LAST = 0.3  # the share of searches that drop twins first, so that the census meets an echo as the only spare
 
 
 def training_scene(data: Path, number: int, talkers: int | None = None, seconds: float = 30):
@@ -80,13 +81,22 @@ class Truth:
 
     def regrets(self, located: Located) -> np.ndarray:
         """How much worse the clusters would cover the talkers without each of them, and a little for its own fit."""
-        posterior = located.assignment.posterior
-        fits = self._standardised(posterior) @ self._shares.T
-        if len(self._shares) == 1:
-            fits = posterior.reshape(len(posterior), -1) @ self._loud[:, None]
+        fits = self._fits(located)
         covers = [np.delete(fits, cluster, axis=0) for cluster in range(len(fits))]
         covered = np.array([cover[linear_sum_assignment(-cover)].sum() for cover in covers])
         return covered.max() - covered + 0.02 * fits.max(axis=1)
+
+    def twin(self, located: Located) -> int:
+        """The spare cluster that is most like a talker."""
+        fits = self._fits(located)
+        fits[linear_sum_assignment(-fits)[0]] = -np.inf
+        return int(fits.max(axis=1).argmax())
+
+    def _fits(self, located: Located) -> np.ndarray:
+        posterior = located.assignment.posterior
+        if len(self._shares) == 1:
+            return posterior.reshape(len(posterior), -1) @ self._loud[:, None]
+        return self._standardised(posterior) @ self._shares.T
 
     def _standardised(self, shares: np.ndarray) -> np.ndarray:
         flat = shares.reshape(len(shares), -1)
@@ -101,10 +111,12 @@ def knowing_search(mix: np.ndarray, images: np.ndarray, rng: np.random.Generator
     for _ in range(locate.EXPLORING):
         located = located.iterated()
     states = {"talkers": np.array(len(images))}
+    echoes_last = rng.random() < _ECHOES_LAST
     while (count := len(located.places)) > 1:
         states[f"singles.{count}"], states[f"pairs.{count}"] = census.measured(located.places, located.assignment)
         states[f"regrets.{count}"] = regrets = truth.regrets(located)
-        located = located.without(int(np.argmin(regrets + rng.uniform(0, 0.012, count))))
+        spare = int(np.argmin(regrets + rng.uniform(0, 0.012, count)))
+        located = located.without(truth.twin(located) if echoes_last and count > len(images) else spare)
         if count - 1 == len(images):
             found = located
     return found, states

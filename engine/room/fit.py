@@ -90,11 +90,11 @@ def _separate(
         progress = 0.3 + 0.35 * done / schedule.modelling
         yield Estimate("Modelling room and voices", progress, state.cost, talkers, render, directions, state.voices)
 
-    direct = located.places.direct(state.model.shapes, observation)
+    direct, before = located.places.direct(state.model.shapes, observation), state.model
     for done, model in enumerate(refine(state, direct, located.blur, constraints, REACHES), 1):
         render = functools.partial(_finished, samples, model, constraints)
-        progress = 1 - 0.35 * (1 - done / len(REACHES))
-        estimate = Estimate("Refining", progress, model.overlap(), talkers, render, directions, state.voices)
+        progress, change, before = 1 - 0.35 * (1 - done / len(REACHES)), model.change_from(before), model
+        estimate = Estimate("Refining", progress, change, talkers, render, directions, state.voices)
         if done == len(REACHES):
             schedule = replace(schedule, mending=False, rehearsing=False)
             scene = _Scene(located.places, observation.coloured(model.shapes), schedule, settings)

@@ -48,12 +48,12 @@ class FullRank:
         spread(_filter, images.shape[2], *given, observation.spectrum.view(np.float32), images.view(np.float32))
         return images
 
-    def overlap(self) -> float:
-        """The share of all power that shares its bin with other sound, in decibels, up to 2 kHz."""
-        powers = self.powers[:, : len(self.noise) // 4 + 1]
-        noise = self.noise[: powers.shape[1]] * self.observation.quiet_power[: powers.shape[1], None]
-        total = powers.sum(axis=0) + noise
-        return float(10 * np.log10(np.vdot(powers, 1 - powers / total) / total.sum() + 1e-9))
+    def change_from(self, other: "FullRank") -> float:
+        """How far the talkers' shares of the sound up to 2 kHz differ from another model's, in decibels."""
+        power = self.observation.power[: len(self.noise) // 4 + 1]
+        new, old = (model.powers[:, : len(power)] for model in (self, other))
+        moved = np.square(new / new.sum(axis=0) - old / old.sum(axis=0)).sum(axis=0)
+        return float(10 * np.log10(np.vdot(moved, power) / power.sum() + 1e-9))
 
     def lowest(self, bins: int) -> "FullRank":
         powers = np.ascontiguousarray(self.powers[:, :bins])

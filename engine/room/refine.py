@@ -13,6 +13,7 @@ from engine.room.fullrank import FullRank, normalised
 from engine.room.network import PATCH, WIDTH, run_pass
 from engine.room.stages import NOISE, Modelled
 
+ROUND = 2  # passes: only the last of them is trained to give a result
 SHAPE_STEPS = 2
 LIMIT = 8.0  # of an output, which is a natural logarithm
 
@@ -20,13 +21,13 @@ LIMIT = 8.0  # of an output, which is a natural logarithm
 def refine(
     start: Modelled, direct: Doubles, blur: float, constraints: Constraints, reaches: Sequence[float]
 ) -> Iterator[FullRank]:
-    """The model after each pass. A pass works up to its reach in hertz, which is no more than the last one's."""
+    """The model after each round of passes. A round works up to its reach in hertz, which never grows."""
     whole = model = start.model
     observation = whole.observation
     widths = (np.maximum(np.searchsorted(observation.frequencies, reaches) // PATCH, 1) * PATCH).tolist()
     evidence = Evidence(observation, direct[..., : widths[0]], start.voiced[:, : widths[0]], blur)
     state = np.zeros((WIDTH, *evidence.features.shape[1:]), np.float32)
-    for index, bins in enumerate(widths):
+    for index, bins in enumerate(np.repeat(widths, ROUND).tolist()):
         model, state = model.lowest(bins), state[:, :, : bins // PATCH]
         heard = model.sweep()[1]
         outputs = run_pass(index, state, *evidence.shown(model, heard))
@@ -39,7 +40,8 @@ def refine(
         plain = 1 / (1 + np.exp(5 - 4 * _unpatched(plainness.mean(axis=-1, keepdims=True))[..., 0].astype(np.float64)))
         shapes = (1 - plain) * hermitian.loaded(model.shapes, 0) + plain * direct[..., :bins]
         model = replace(model, shapes=normalised(constraints.on_shapes(shapes), observation))
-        yield (whole := whole.with_lowest(model))
+        if (index + 1) % ROUND == 0:
+            yield (whole := whole.with_lowest(model))
 
 
 def denoised(model: FullRank, reach: float) -> FullRank:

@@ -9,9 +9,9 @@ from engine.separation.settings import SeparationSettings
 
 SETTLING = 3  # iterations on the short window once the talkers are known
 DRY = 0.26  # the `blur` below which there is next to no echo
-# In hertz, for each pass of refining. Higher up there is too little speech to repay the time.
-REACHES = (4000, 4000, 1500, 1500)
-REHEARSAL = (1000, 1000)
+# In hertz, for each round of refining. Higher up there is too little speech to repay the time.
+REACHES = (4000, 1500)
+REHEARSAL = (1000,)
 
 
 @dataclass(frozen=True)
