@@ -58,7 +58,7 @@ def other_talkers(speech: list[Recording]) -> None:
 
 
 def sparseness(utterances: list[Recording]) -> None:
-    priors = {"no prior": {"prior": False}, **{f"alpha {alpha}": {"alpha": alpha} for alpha in (0, 2, 10, 50)}}
+    priors = {"no prior": {"prior": False}, **{f"alpha {alpha}": {"alpha": alpha} for alpha in (1, 3, 10, 50)}}
     fits = FITS | {"fast, Itakura-Saito": replace(DEFAULT, criterion="itakura-saito")}
     rows = []
     for name, settings in fits.items():
@@ -66,7 +66,7 @@ def sparseness(utterances: list[Recording]) -> None:
         means = [np.mean([(result.sparseness, result.snr_db) for result in cell], axis=0) for cell in results]
         raised = sum(on.sparseness > off.sparseness for off, on in zip(*results[:2], strict=True))
         rows.append([name, *(f"{score:.3f} ({snr:.1f})" for score, snr in means), f"{raised} of {len(utterances)}"])
-    print_table("Fig. 4: mean sparseness, with the SNR in dB", ["method", *priors, "raised by alpha 0"], rows)
+    print_table("Fig. 4: mean sparseness, with the SNR in dB", ["method", *priors, "raised by alpha 1"], rows)
 
 
 def _reach(power: Floats, settings: DecompositionSettings, target: float) -> tuple[float, int]:

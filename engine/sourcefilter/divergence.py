@@ -60,5 +60,5 @@ def _compare(power: Floats, first: int, up: Floats, down: Floats, listening: boo
                     cost += ratio - f32(1) - log(ratio)
                 down[k, n] = weight * inverse
                 up[k, n] = weight * inverse * ratio
-        total += weight * cost
+        total += float(weight * cost)
     return total

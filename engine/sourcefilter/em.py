@@ -60,15 +60,23 @@ def _maximise_dictionaries(model: SourceFilterModel, means: Floats, prior: Spars
 
     The unit norm comes last, right before the gains are solved afresh, where it cannot lower the likelihood.
     """
-    excitations = (means / model.envelopes()).mean(axis=1)
     if prior and prior.alpha > 1:
-        # Eq. 25 does not know that a larger norm means larger gains, and a strong prior then makes each excitation
-        # one towering bin. This is the prior's pull on the norm, as far as it exceeds that at alpha = 1.
-        awake = np.maximum(1 - prior.beta / (prior.alpha + 1) / model.gains, 0).mean(axis=(1, 2))
-        excitations /= 0.5 + np.sqrt(0.25 + (prior.alpha - 1) / 2 * awake[:, None] * model.excitations * excitations)
+        means = _held_down(model, means, prior)
+    excitations = (means / model.envelopes()).mean(axis=1)
     coefficients = _maximise_filters(model.ar_coefficients, (means / excitations[:, None]).mean(axis=0))
     excitations /= np.linalg.norm(excitations, axis=1, keepdims=True)
     return SourceFilterModel(np.maximum(excitations, LEAST_EXCITATION), coefficients, model.gains)
+
+
+def _held_down(model: SourceFilterModel, means: Floats, prior: SparsityPrior) -> Floats:
+    """Eq. 12 sees only the gains, so under a strong prior spectra grow towering peaks, which let the gains be small.
+
+    As far as alpha exceeds 1, the prior is therefore taken to be on each pair's power. This is its pull on the spectra.
+    """
+    spectra = model.pair_spectra().reshape(means.shape)
+    awake = np.maximum(1 - prior.beta / (prior.alpha + 1) / model.gains, 0).mean(axis=2, keepdims=True)
+    pull = (prior.alpha - 1) / 2 * awake / spectra.sum(axis=2, keepdims=True)
+    return means / (0.5 + np.sqrt(0.25 + pull * means))
 
 
 def _maximise_filters(old: Doubles, envelopes: Floats) -> Doubles:

@@ -17,7 +17,7 @@ from engine.sourcefilter.tether import Tether
 from engine.steps import Work, finish
 
 # The prior's weight against `listening`, whose values are far smaller than Itakura-Saito's.
-_LISTENING_PRIOR = 0.025
+_LISTENING_PRIOR = 0.03
 
 
 def iterate(

@@ -4,8 +4,9 @@ import functools
 
 import numpy as np
 
-from engine.arrays import Doubles, Floats
+from engine.arrays import Doubles
 from engine.sourcefilter.model import SourceFilterModel
+from engine.sourcefilter.ripple import ripples
 
 LOWEST_HZ = 60
 HIGHEST_HZ = 600
@@ -13,7 +14,7 @@ HIGHEST_HZ = 600
 _BAND_HZ = 2500  # harmonics above it are blurred by the pitch's own movement
 _VOICED = 0.14
 _OWN_SHARE = 0.25
-_MOST_FRAMES = 400
+_MOST_CELLS = 100_000  # bins times frames that are looked at
 
 
 def pitches(model: SourceFilterModel, rate: float) -> Doubles:
@@ -21,17 +22,13 @@ def pitches(model: SourceFilterModel, rate: float) -> Doubles:
 
     An excitation may hold just one or two harmonics. So the frames in which it sounds have most of the say.
     """
-    candidates, combs, smoother = _tables(model.bins, rate)
-
-    def ripples(powers: Floats) -> Doubles:
-        magnitudes = np.sqrt(powers[:, : len(smoother)] + 1e-20)
-        return magnitudes / (magnitudes @ smoother) - 1
-
-    model = model.during(slice(None, None, -(-model.frames // _MOST_FRAMES)))
+    candidates, combs = _combs(model.bins, rate)
+    model = model.during(slice(None, None, -(-model.frames * model.bins // _MOST_CELLS)))
     powers = model.pair_powers().sum(axis=1, dtype=np.float64)
     weights = powers**1.5 / powers.sum(axis=0)
-    company = weights / weights.sum(axis=1, keepdims=True) @ ripples(model.power().T)
-    scores = (_OWN_SHARE * ripples(model.excitations) + (1 - _OWN_SHARE) * company) @ combs
+    company = weights / weights.sum(axis=1, keepdims=True) @ ripples(model.power().T, rate)
+    ripple = _OWN_SHARE * ripples(model.excitations, rate) + (1 - _OWN_SHARE) * company - 1
+    scores = ripple[:, : len(combs)] @ combs
     return np.where(scores.max(axis=1) > _VOICED, candidates[scores.argmax(axis=1)], np.nan)
 
 
@@ -41,12 +38,11 @@ def pitch_label(hertz: float) -> str:
 
 
 @functools.lru_cache(maxsize=8)
-def _tables(bins: int, rate: float) -> tuple[Doubles, Doubles, Doubles]:
+def _combs(bins: int, rate: float) -> tuple[Doubles, Doubles]:
     spacing = rate / 2 / (bins - 1)
     frequencies = np.arange(min(bins, int(_BAND_HZ / spacing)))[:, None] * spacing
     lowest = min(max(LOWEST_HZ, 2.2 * spacing), HIGHEST_HZ)
     candidates = np.geomspace(lowest, HIGHEST_HZ, 600)
     weights = (frequencies > candidates / 2) * np.exp(-frequencies / 1000)
     combs = np.cos(2 * np.pi * frequencies / candidates) * weights / weights.sum(axis=0)
-    smoother = np.exp(-0.5 * ((frequencies - frequencies.T) / 200) ** 2)
-    return candidates, combs, smoother / smoother.sum(axis=0)
+    return candidates, combs

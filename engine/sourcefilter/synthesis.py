@@ -13,12 +13,11 @@ from engine.audio.sound import Sound
 from engine.errors import SettingError
 from engine.sourcefilter.divergence import POWER_FLOOR
 from engine.sourcefilter.model import SourceFilterModel
+from engine.sourcefilter.ripple import colours
 from engine.steps import Work
 
 if TYPE_CHECKING:
     from engine.sourcefilter.result import Decomposition
-
-_FLATTENING_HZ = 150
 
 Pair = tuple[int, int]  # an excitation and a filter of the sorted model, counted from 0
 
@@ -66,10 +65,7 @@ def whisper_steps(result: Decomposition, frames: range | None = None) -> Work[So
 
     Each excitation keeps its broad colour: the fit leaves a part of the vowels there, and the words need it.
     """
-    sigma = _FLATTENING_HZ / result.observation.frequencies[1]
-    bell = np.exp(-0.5 * (np.arange(-round(4 * sigma), round(4 * sigma) + 1) / sigma) ** 2)
-    mirrored = np.pad(result.model.excitations, ((0, 0), (len(bell) // 2,) * 2), mode="reflect")
-    flattened = np.array([np.convolve(row, bell / bell.sum(), "valid") for row in mirrored], np.float32)
+    flattened = colours(result.model.excitations, result.dictionaries.rate)
 
     def shape(model: SourceFilterModel, power: Floats, spectrum: Spectrum, first: int) -> list[Spectrum]:
         flat = SourceFilterModel(flattened, model.ar_coefficients, model.gains)
