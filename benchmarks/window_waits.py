@@ -25,7 +25,7 @@ from engine.separation.pipeline import separate_steps
 from engine.sourcefilter.decompose import decompose_steps
 
 RATES = (16_000, 48_000)
-ROUNDS = 7
+ROUNDS = 5
 
 # Each of these programs prints a line at every moment that is timed, and then ends.
 _PRELUDE = """
@@ -128,7 +128,13 @@ def features(folder: Path, options: argparse.Namespace) -> None:
 
     def measured(seconds: float, rate: int) -> dict[str, Wait]:
         path = Conversation(options.data, "20 cm, RT60 0.3 s", seconds, rate, FRESH).write(folder / "talk.wav")
-        return dict(Driver.shared().tour(path))
+        waits = {}
+        for name, wait in Driver.shared().tour(path):
+            waits[name] = wait
+            print(
+                f"{seconds:g} s, {rate} Hz: {name}: {wait.seconds:.2f} s, stall {_ms(wait.stall)} ms", file=sys.stderr
+            )
+        return waits
 
     measured(3, RATES[1])  # compiles and imports
     inputs = list(itertools.product(options.seconds, RATES))

@@ -1,5 +1,6 @@
 """Work in the background, of which only the newest request counts."""
 
+import math
 import threading
 import time
 import weakref
@@ -25,11 +26,11 @@ class _Request:
     job: Job
     on_step: Handler | None
     on_done: Handler | None
+    allowance: float  # how many more steps it may take
     newest: list[Any] = field(default_factory=list)  # the last item, until it has been handed over
     ended: bool = False
     outcome: Any = None
     error: Exception | None = None
-    allowance: float = float("inf")  # how many more steps it may take
 
 
 class _Thread:
@@ -110,13 +111,15 @@ class Worker(QObject):
     def busy(self) -> bool:
         return self._thread.request is not None
 
-    def start(self, job: Job, on_step: Handler | None = None, on_done: Handler | None = None) -> None:
-        """Step through `job()` in place of the running job.
+    def start(
+        self, job: Job, on_step: Handler | None = None, on_done: Handler | None = None, steps: float = math.inf
+    ) -> None:
+        """Step through `job()` in place of the running job, and wait after `steps` until more are allowed.
 
         `on_step` gets the newest item now and then. `on_done` gets what the generator returns, or else its last item.
         """
         self._stepped_at = 0.0
-        self._replace(_Request(job, on_step, on_done))
+        self._replace(_Request(job, on_step, on_done, steps))
 
     def call(self, function: Callable[[], Any], on_done: Handler | None = None) -> None:
         """`start` for work of a single step."""

@@ -82,19 +82,19 @@ class Fitter(QObject):
         self._rerun = on
         self._follow_choices()
 
-    def start(self) -> None:
-        """Fit the document as it is now, in place of the fit under way."""
-        document = self._document
+    def start(self, paused: bool = False) -> None:
+        """Fit the document as it is now, in place of the fit under way. That is kept if it has taken long."""
+        document, run = self._document, self.live_run
+        if run and run.costly and any(sound.length for sound in run.sounds):
+            self._keep(replace(run, state="stopped"))
         if document.recording:
-            self._begin(Cast.after(document.history, document.choices), recast=False)
+            self._begin(Cast.after(document.history, document.choices), paused=paused)
 
     def stop(self) -> None:
-        """End the fit and keep its last state. If that is already being done, give it up."""
-        self._fit.cancel()
-        if self.running and self.live_run and self.live_run.has_substance:
-            self._end("stopped")
-        elif self.busy:
-            self._abandon()
+        """End the fit and keep its last state."""
+        if self.running:
+            self._fit.cancel()
+            self._end("stopped") if self.live_run and self.live_run.has_substance else self._abandon()
 
     def set_paused(self, paused: bool) -> None:
         if self._attempt and self.running:
@@ -106,23 +106,23 @@ class Fitter(QObject):
     def step(self) -> None:
         """Take one iteration and pause. Without a fit under way, start one."""
         if not self.running:
-            self.start()
+            self.start(paused=True)
         if self._attempt:
             self.paused, self._attempt.stepping_from = True, _iteration(self.live_run)
             self._fit.allow(1)
             self.changed.emit()
 
-    def _begin(self, cast: Cast, recast: bool) -> None:
+    def _begin(self, cast: Cast, recast: bool = False, paused: bool = False) -> None:
         document = self._document
         assert document.recording
         choices = self._asked = cast.choices
         recording, span = (document.recording, choices.span) if choices.task == "separate" else document.study_input()
         number = self._attempt.number if self._attempt else max([self._number, *document.runs]) + 1
-        self._attempt, self.paused = _Attempt(number, cast, recast), False
+        self._attempt, self.paused = _Attempt(number, cast, recast), paused
         self.refused = False
         self._render.cancel()
         job = functools.partial(timed_fit, recording, choices.settings, cast.guidance, span)
-        self._fit.start(job, self._take_step, self._take_last)
+        self._fit.start(job, self._take_step, self._take_last, 0 if paused else math.inf)
         self.started.emit()
         self.changed.emit()
 
@@ -147,9 +147,8 @@ class Fitter(QObject):
         assert attempt
         identities = attempt.cast.identities(result) if isinstance(result, Separation) else ()
         sounds = attempt.run.sounds if attempt.run and attempt.run.identities == identities else ()
-        attempt.run = Run(
-            attempt.number, attempt.cast.choices, result, step.seconds, "live", identities, step.sounds or sounds
-        )
+        sounds = step.sounds or sounds
+        attempt.run = Run(attempt.number, attempt.cast.choices, result, step.seconds, "live", identities, sounds)
         return attempt
 
     def _publish(self) -> None:

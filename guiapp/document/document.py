@@ -15,7 +15,6 @@ from guiapp.document.timeline import Timeline
 from guiapp.document.track import MIXTURE, SUBJECT, Track, talker_key
 
 MAX_RUNS = 20
-_COSTLY_SECONDS = 10  # a run that took longer counts as work that the user would not want to lose
 
 
 class Document(QObject):
@@ -180,7 +179,7 @@ class Document(QObject):
             self.run_changed.emit()
         else:
             self._announce_runs()
-        if earlier and earlier.live and run.seconds > _COSTLY_SECONDS and not (run.live and self._unsaved):
+        if earlier and earlier.live and run.costly and not (run.live and self._unsaved):
             self.mark_unsaved()
 
     def show_run(self, number: int) -> None:

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from engine.scoring import Score
     from engine.sourcefilter.result import Decomposition
 
+_COSTLY_SECONDS = 10
+
 
 @dataclass(frozen=True, eq=False)
 class Run:
@@ -39,6 +41,11 @@ class Run:
     @property
     def live(self) -> bool:
         return self.state == "live"
+
+    @property
+    def costly(self) -> bool:
+        """Whether it is work that the user would not want to lose."""
+        return self.seconds > _COSTLY_SECONDS
 
     @property
     def has_substance(self) -> bool:

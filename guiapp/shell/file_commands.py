@@ -71,12 +71,8 @@ class FileCommands(QObject):
             elif self._fitter.running:
                 loss = "Saving stops the fit, and keeps what it has done so far."
             save = functools.partial(self._stop_and_save, then)
-            ask(
-                self._window,
-                f"Save your work on {recording.name}?",
-                loss,
-                {"Save": save, "Discard": then, "Cancel": None},
-            )
+            question = f"Save your work on {recording.name}?"
+            ask(self._window, question, loss, {"Save": save, "Discard": then, "Cancel": None})
         else:
             then()
 
@@ -143,8 +139,7 @@ class FileCommands(QObject):
         dialog.open()
 
     def _stop_and_save(self, then: Callable[[], object]) -> None:
-        if self._fitter.running:
-            self._fitter.stop()
+        self._fitter.stop()
         if self._fitter.busy:  # its tracks are being made
             QTimer.singleShot(_WAIT_MS, functools.partial(self._stop_and_save, then))
         else:
@@ -157,7 +152,6 @@ class FileCommands(QObject):
         document = self._document
         assert document.recording
         name = (document.path or document.recording.path or Path(safe_name(document.recording.name))).stem
-
         save = functools.partial(self._files.save, then=then)
         ask_where_to_save(self._window, "Save project", name, {f"Talkapart project (*{SUFFIX})": SUFFIX}, save)
 

@@ -26,7 +26,7 @@ class FitCommands(QObject):
         super().__init__(document)
         self._document, self._fitter, self._opening, self._painting = document, fitter, opening, painting
         timeline = document.timeline
-        self.run = action(self, "&Run", fitter.start, "Ctrl+R", "Fit with the present settings")
+        self.run = action(self, "&Run", self._run, "Ctrl+R", "Fit with the present settings")
         self.stop = action(self, "&Stop", self._stop, "Esc", "Stop, and keep what there is")
         self.run_or_stop = action(self, "Run", lambda: (self.stop if self._stoppable else self.run).trigger())
         tip = "Hold the fit where it is, or let it continue"
@@ -85,6 +85,11 @@ class FitCommands(QObject):
         self.limit.setChecked(document.choices.span is not None)
         self.limit.setEnabled(selected or document.choices.span is not None)
         self.clear_hints.setEnabled(bool(document.choices.guidance.hints))
+
+    def _run(self) -> None:
+        if self._document.choices.span and self._document.timeline.selection:
+            self._limit(True)
+        self._fitter.start()
 
     def _stop(self) -> None:
         self._opening.cancel() if self._opening.busy else self._fitter.stop()

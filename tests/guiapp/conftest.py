@@ -1,6 +1,7 @@
 """Every test of the window runs offscreen, on its own settings and folders, and must leave no thread behind."""
 
 import gc
+import math
 import os
 import sys
 import threading
@@ -61,6 +62,7 @@ def document(example):
 def stand_in(monkeypatch):
     """A quick method that the test controls, in place of `room`."""
     method = StandIn()
+    monkeypatch.setattr("guiapp.document.run._COSTLY_SECONDS", math.inf)  # also on a busy machine
     monkeypatch.setitem(sys.modules, "stand_in", method)
     monkeypatch.setitem(METHODS, "room", replace(METHODS["room"], module="stand_in"))
     yield method

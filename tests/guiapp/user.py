@@ -68,8 +68,8 @@ class User:
     # Hands
 
     def activate(self):
-        self.window.activateWindow()
-        self.until(self.window.isActiveWindow)
+        assert not QApplication.activeModalWidget(), "a dialog is in the way"
+        self.until(lambda: self.window.activateWindow() or self.window.isActiveWindow())
 
     def press(self, *keys):
         for each in keys:

@@ -59,6 +59,7 @@ def test_stop_keeps_the_last_state(user, stand_in, short):
     user.until(lambda: user.names == TALKERS and "Refining" in user.status)
     assert user.window.transport.progress.isVisible()
     user.click("Stop")
+    user.press("Esc")
     user.settle()
     assert (user.document.run.state, user.document.run.result.progress) == ("stopped", 0.5)
     assert sums_to_the_mixture(user.document)
@@ -151,6 +152,10 @@ def test_a_fit_is_limited_to_the_selection(working):
     working.settle()
     talker = working.document.tracks[1]
     assert (talker.start, talker.sound.length) == pytest.approx((16_000, 16_000), abs=200)
+    working.select(0.25, 0.75)
+    working.click("Run")
+    working.settle()
+    assert working.document.run.start == pytest.approx(4000, abs=200)
 
 
 def test_talkers_keep_their_names_and_colours_when_another_is_lost(working, stand_in):

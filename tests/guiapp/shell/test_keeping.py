@@ -6,7 +6,6 @@ import soundfile
 from PyQt6.QtWidgets import QDialog
 
 from guiapp.control import recovery
-from guiapp.document import document
 from guiapp.sound.takes import Take
 
 
@@ -152,7 +151,7 @@ def test_a_failed_save_keeps_the_window_open(working, short):
 
 
 def test_a_costly_fit_under_way_is_stopped_and_saved_on_closing(working, launch, stand_in, monkeypatch, tmp_path):
-    monkeypatch.setattr(document, "_COSTLY_SECONDS", 0)
+    monkeypatch.setattr("guiapp.document.run._COSTLY_SECONDS", 0)
     stand_in.hold(3)
     working.click("Run")
     working.until(working.window.isWindowModified)
@@ -163,6 +162,17 @@ def test_a_costly_fit_under_way_is_stopped_and_saved_on_closing(working, launch,
     other = launch()
     other.open(tmp_path / "work.talkapart")
     assert [run.state for run in other.document.runs.values()] == ["done", "stopped"]
+
+
+def test_a_costly_fit_is_kept_when_another_takes_its_place(working, stand_in, monkeypatch):
+    monkeypatch.setattr("guiapp.document.run._COSTLY_SECONDS", 0)
+    stand_in.hold(3)
+    working.click("Run")
+    working.until(lambda: working.document.sounding.live)
+    working.set("seed", 1)
+    stand_in.release()
+    working.settle()
+    assert [run.state for run in working.document.runs.values()] == ["done", "stopped", "done"]
 
 
 def test_work_is_recovered_after_a_crash(working, launch, monkeypatch):
