@@ -89,23 +89,34 @@ def talkers(data: Path, scenes: list[Scene]) -> None:
         "KL-NMF, 60 s of each voice": kl_nmf,
         "`mono`, 60 s of each voice": functools.partial(mono, seconds=60),
         "`mono`, 60 s, dictionaries alone": _without_network(lambda *given: mono(*given, 60)),
-        "`mono`, 120 s of each voice": functools.partial(mono, seconds=120),
+        "`mono`, 110 s of each voice": functools.partial(mono, seconds=110),
         "`mono`, 5 s of each voice": functools.partial(mono, seconds=5),
         "`mono`, 60 s of all voices but the last": functools.partial(mono, seconds=60, known=slice(-1)),
         "`mono`, 5 s of all voices but the last": functools.partial(mono, seconds=5, known=slice(-1)),
     }
-    sets = [[scene for scene in scenes if scene.group == name] for name in ("paper2", "paper3")]
+    two, three = (
+        [(scene.images[:, 0], _examples(data, scene)) for scene in scenes if scene.group == name]
+        for name in ("paper2", "paper3")
+    )
+    sets = [two, three, [(_in_turns(examples), examples) for _, examples in two]]
 
-    def cells(tracks: Callable[[Scene], np.ndarray]) -> list[str]:
-        two, three = ([_sdr(scene.images[:, 0], tracks(scene)) for scene in group] for group in sets)
-        return [f"{value:.1f}" for value in (np.mean(two), min(two), np.mean(three))]
+    def cells(tracks: Callable[[np.ndarray, list[Path]], np.ndarray]) -> list[str]:
+        scores = [[_sdr(truth, tracks(truth, examples)) for truth, examples in cases] for cases in sets]
+        return [f"{np.mean(each):.1f} ({min(each):.1f})" for each in scores]
 
     rows = [
-        [name, *cells(lambda scene, run=run: run(scene.mix[0], _examples(data, scene)))]
+        [name, *cells(lambda truth, examples, run=run: run(truth.sum(axis=0), examples))]
         for name, run in methods.items()
     ]
-    rows.append(["ideal mask", *cells(lambda scene: _ideal(scene.images[:, 0]))])
-    print_table("Image SDR in dB", ["method", "2 talkers", "worst scene", "3 talkers"], rows)
+    rows.append(["ideal mask", *cells(lambda truth, _: _ideal(truth))])
+    print_table("Mean (and worst) image SDR in dB", ["method", "2 at once", "3 at once", "2 in turns"], rows)
+
+
+def _in_turns(files: list[Path]) -> np.ndarray:
+    """The last 10 s of two talkers' files, which `mono` does not learn. Turns last 2.5 s, and overlap by a tenth."""
+    swing = np.sin(2 * np.pi * np.arange(10 * RATE, dtype=np.float32) / (5 * RATE))
+    speech = [_read(path)[-len(swing) :] for path in files]
+    return np.stack(speech) / np.std(speech, axis=1, keepdims=True) * np.clip(20 * np.stack([swing, -swing]) + 3, 0, 1)
 
 
 def _examples(data: Path, scene: Scene) -> list[Path]:

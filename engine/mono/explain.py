@@ -12,6 +12,8 @@ from engine.mono.sources import Source
 
 ITERATIONS = 25
 _FRAMES_AT_ONCE = 160  # so that the gains stay in the cache
+_THINNINGS = (8, 14, 19)  # iterations at which a block drops the half of each source's pairs that it uses least
+_FEW_PAIRS = 128
 
 
 def explain(
@@ -24,10 +26,7 @@ def explain(
     """
     frames = magnitudes.shape[1]
     edges = np.linspace(0, frames, -(-frames // _FRAMES_AT_ONCE) + 1).astype(int)
-    prices = [source.spectra.sum(axis=0) + np.float32(source.sparsity) for source in sources]
-    analysers = [
-        np.ascontiguousarray((source.spectra / price).T) for source, price in zip(sources, prices, strict=True)
-    ]
+    whole = [_tables(source) for source in sources]
 
     def block(start: int, stop: int) -> Iterator[tuple[Floats, float]]:
         heard = magnitudes[:, start:stop].copy()
@@ -36,13 +35,18 @@ def explain(
         parts = np.stack([source.spectra @ own for source, own in zip(sources, gains, strict=True)])
         gates = None if allowed is None else allowed[..., start:stop]
         pull = heard / (parts if gates is None else parts * gates).sum(axis=0)
-        while True:
+        in_use = list(whole)
+        for iteration in itertools.count():
             parts, cost = np.empty_like(parts), 0.0
             for index, own in enumerate(gains):
-                own *= analysers[index] @ (pull if gates is None else pull * gates[index])
+                if iteration in _THINNINGS and len(own) > _FEW_PAIRS:
+                    kept = np.sort(np.argsort(-own.max(axis=1))[: max(len(own) // 2, _FEW_PAIRS)])
+                    gains[index], in_use[index] = own[kept], tuple(table[kept] for table in in_use[index])
+                own, (spectra, analyser, price) = gains[index], in_use[index]
+                own *= analyser @ (pull if gates is None else pull * gates[index])
                 np.maximum(own, TINY, out=own)
-                np.matmul(sources[index].spectra, own, out=parts[index])
-                cost += float((prices[index] @ own).sum())
+                np.matmul(spectra.T, own, out=parts[index])
+                cost += float((price @ own).sum())
             if gates is not None:
                 parts *= gates
             pull = heard / parts.sum(axis=0)
@@ -57,3 +61,10 @@ def explain(
 def explained(magnitudes: Floats, sources: Sequence[Source], iterations: int = ITERATIONS) -> Floats:
     """Each source's magnitudes after some iterations of `explain`."""
     return next(itertools.islice(explain(magnitudes, sources), iterations - 1, None))[0]
+
+
+def _tables(source: Source) -> tuple[Floats, ...]:
+    """One row for each pair: its spectrum, that over its price, and the price of a unit of its gain."""
+    spectra = np.ascontiguousarray(source.spectra.T)
+    prices = spectra.sum(axis=1) + np.float32(source.sparsity)
+    return spectra, spectra / prices[:, None], prices

@@ -14,7 +14,7 @@ from engine.mono.explain import ITERATIONS, explain
 from engine.mono.features import Mixture, band_magnitudes
 from engine.mono.refine import plain_masks, refined_masks
 from engine.mono.sources import Source
-from engine.mono.teaching import taught_by_hints, taught_by_masks
+from engine.mono.teaching import taught_by_hints, taught_by_masks, without_noise
 from engine.separation.hints import Hint, ruled_out
 from engine.separation.method import RATE, Estimate, Guidance
 from engine.separation.settings import SeparationSettings
@@ -67,7 +67,8 @@ def fit(samples: Floats, settings: SeparationSettings, guidance: Guidance) -> It
     spectrum, voices, noise = STFT.forward(samples), guidance.voices, guidance.noise
     heard = bandwidth_of(np.square(np.abs(spectrum)).mean(axis=0))
     bands = bands_below(min([heard, *(voice.bandwidth for voice in voices)]))
-    sources = [Source.talker(voice.dictionary, voice.seconds, bands) for voice in voices]
+    cleaned = [without_noise(voice.dictionary, noise.dictionary) if noise else voice.dictionary for voice in voices]
+    sources = [Source.talker(own, voice.seconds, bands) for own, voice in zip(cleaned, voices, strict=True)]
     if others := len(voices) < max(settings.talkers or 1, 1 if noise else 2):
         sources.append(Source.anybody(bands))
     talkers = min(len(sources), settings.talkers or len(sources))

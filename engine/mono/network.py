@@ -13,6 +13,7 @@ import numpy as np
 from engine.arrays import Floats
 
 PATCH = 4  # neighbouring bands that form one place
+REGIONS = 4  # of places, in an overview
 DILATIONS = (1, 2, 4, 8, 2, 1)  # of each layer's three frames, which are 32 ms apart
 REACH = sum(DILATIONS)  # how many frames to either side bear on a frame
 
@@ -22,17 +23,15 @@ class Network:
     """Its state has shape (frames, places, channels).
 
     Each layer is a convolution over three frames and three places. Before every second one, an overview takes in the
-    whole frame, so that a harmonic hears the others.
+    whole frame. It is coarse, since a fine one learns the training talkers by heart.
     """
 
     inlet: Floats  # (patch * features, channels)
     places: Floats  # (places, channels): tells each place where in the spectrum it is
     layers: Floats  # (layers, 3 frames, 3 places * channels, channels)
     biases: Floats  # (layers, channels)
-    narrow: Floats  # (overviews, channels, few channels)
-    gather: Floats  # (overviews, places * few channels, units)
-    scatter: Floats  # (overviews, units, places * few channels)
-    widen: Floats  # (overviews, few channels, channels)
+    gather: Floats  # (overviews, regions * channels, units)
+    scatter: Floats  # (overviews, units, regions * channels)
     outlet: Floats  # (channels, patch)
 
     def log_odds(self, features: Floats) -> Floats:
@@ -42,9 +41,9 @@ class Network:
         state = grid.reshape(-1, channels)
         for depth, step in enumerate(DILATIONS):
             if depth % 2:
-                units = (state @ self.narrow[depth // 2]).reshape(frames, -1) @ self.gather[depth // 2]
-                overview = np.maximum(units, 0) @ self.scatter[depth // 2]
-                state += overview.reshape(len(state), -1) @ self.widen[depth // 2]
+                regions = state.reshape(frames, REGIONS, -1, channels)
+                units = np.maximum(regions.mean(axis=2).reshape(frames, -1) @ self.gather[depth // 2], 0)
+                regions += (units @ self.scatter[depth // 2]).reshape(frames, REGIONS, 1, channels)
             neighbours = np.zeros((frames + 2 * step, places, 3, channels), np.float32)
             inner = neighbours[step:-step]
             inner[:, 1:, 0], inner[:, :, 1], inner[:, :-1, 2] = grid[:, :-1], grid, grid[:, 1:]

@@ -1,4 +1,4 @@
-"""Frames of the recording in which one source is alone join its dictionary, and so mend other parts."""
+"""What the sources learn from the recording, from hints and from each other."""
 
 from collections.abc import Sequence
 
@@ -6,15 +6,32 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Doubles, Floats
+from engine.mono.bands import BANDS, banded, unbanded
+from engine.mono.dictionary import Dictionary
+from engine.mono.explain import explained
 from engine.mono.sources import Source
 
 _MOST_FRAMES = 96  # for each source
 _HINTED, _MASKED = 0.9, 0.85  # the share that a source must have, to count as alone
+_SPEECH_LEFT = 0.5  # of a pair's norm: with less, it was a pause
 _SYLLABLE, _PHRASE = 15, 63  # frames
 
 
+def without_noise(voice: Dictionary, noise: Dictionary) -> Dictionary:
+    """A voice that was learned in the noise would claim it. This one has lost what the noise explains of each pair."""
+    spectra = voice.spectra()
+    parts = np.square(explained(banded(spectra), [Source.anybody(BANDS), Source.noise(noise, BANDS)]))
+    masks = np.maximum(unbanded(parts[0] / parts.sum(axis=0)), np.float32(0.02))
+    left = np.linalg.norm(spectra * masks, axis=0)
+    kept = left >= _SPEECH_LEFT * left.max()
+    return Dictionary((voice.excitations * masks.T)[kept], voice.ar_coefficients[kept], (voice.gains * left)[kept])
+
+
 def taught_by_hints(sources: Sequence[Source], magnitudes: Floats, present: NDArray[np.bool_]) -> tuple[Source, ...]:
-    """`present`, shape (talkers, bands, frames), is False where hints rule out one of the first sources."""
+    """Frames that hints give to one talker join that talker's dictionary, and so mend other parts of the recording.
+
+    `present`, shape (talkers, bands, frames), is False where hints rule out one of the first sources.
+    """
     taught, power = list(sources), np.square(magnitudes)
     energies = power.sum(axis=0)
     for talker, own in enumerate(present):
@@ -29,8 +46,8 @@ def taught_by_masks(sources: Sequence[Source], magnitudes: Floats, parts: Floats
     The masks tell best when somebody is alone, and the dictionaries' `parts` over a whole phrase tell best who it is.
     """
     levels, taught = magnitudes.sum(axis=0), []
-    masked, explained = _shares(masks * magnitudes, _SYLLABLE), _shares(parts, _PHRASE)
-    for source, mask, share, sureness in zip(sources, masks, masked, explained, strict=True):
+    masked, fitted = _shares(masks * magnitudes, _SYLLABLE), _shares(parts, _PHRASE)
+    for source, mask, share, sureness in zip(sources, masks, masked, fitted, strict=True):
         frames = np.flatnonzero((share > _MASKED) & (levels > 0.4 * levels.mean()))
         frames = np.sort(frames[np.argsort(-sureness[frames])[: len(frames) // 2]])[::2]
         taught.append(_with_frames(source, magnitudes[:, frames] * (mask[:, frames] + np.float32(0.02))))

@@ -9,7 +9,7 @@ import torch
 
 from engine.mono.bands import BANDS
 from engine.mono.features import FEATURES
-from engine.mono.network import DILATIONS, PATCH
+from engine.mono.network import DILATIONS, PATCH, REGIONS
 from training.mono.lessons import Lesson, Teacher
 from training.soap import Soap
 from training.speech_prior import RESOURCES, read_talkers
@@ -18,7 +18,7 @@ LESSONS, STEPS, BATCH = 4000, 10_000, 3
 _RATE = 3e-3
 # Errors count less below these. A low one rewards sure guesses, which between talkers are often wrong.
 _NOISE_FLOOR, _TALKER_FLOOR = 0.01, 0.12
-_CHANNELS, _FEW, _UNITS = 32, 4, 96
+_CHANNELS, _UNITS = 32, 12
 _PLACES = BANDS // PATCH
 _SWAPPED = [0, 2, 1, 4, 3, 5, 6, 7, 8, 9, 11, 10, 12]  # the features as the other talker sees them
 
@@ -37,10 +37,8 @@ def first_weights() -> Weights:
         "places": torch.zeros(_PLACES, _CHANNELS),
         "layers": random(depth, 3, 3 * _CHANNELS, _CHANNELS, gain=0.35),
         "biases": torch.zeros(depth, _CHANNELS),
-        "narrow": random(overviews, _CHANNELS, _FEW),
-        "gather": random(overviews, _PLACES * _FEW, _UNITS),
-        "scatter": random(overviews, _UNITS, _PLACES * _FEW, gain=0.3),
-        "widen": random(overviews, _FEW, _CHANNELS, gain=0.5),
+        "gather": random(overviews, REGIONS * _CHANNELS, _UNITS),
+        "scatter": torch.zeros(overviews, _UNITS, REGIONS * _CHANNELS),
         "outlet": torch.zeros(_CHANNELS, PATCH),
     }
 
@@ -51,9 +49,9 @@ def log_odds(weights: Weights, told: torch.Tensor) -> torch.Tensor:
     state = told.unflatten(2, (_PLACES, PATCH)).flatten(3) @ w["inlet"] + w["places"]
     for depth, step in enumerate(DILATIONS):
         if depth % 2:
-            units = (state @ w["narrow"][depth // 2]).flatten(2) @ w["gather"][depth // 2]
-            overview = units.relu() @ w["scatter"][depth // 2]
-            state = state + overview.unflatten(2, (_PLACES, _FEW)) @ w["widen"][depth // 2]
+            regions = state.unflatten(2, (REGIONS, -1))
+            units = (regions.mean(3).flatten(2) @ w["gather"][depth // 2]).relu()
+            state = (regions + (units @ w["scatter"][depth // 2]).unflatten(2, (REGIONS, 1, -1))).flatten(2, 3)
         taps = w["layers"][depth].unflatten(1, (3, _CHANNELS)).permute(3, 2, 0, 1)
         found = torch.conv2d(state.permute(0, 3, 1, 2), taps, w["biases"][depth], 1, (step, 1), (step, 1))
         state = state + found.relu_().permute(0, 2, 3, 1)
@@ -67,13 +65,21 @@ def errors(weights: Weights, batch: Sequence[Lesson], rng: np.random.Generator) 
     for index, lesson in enumerate(batch):
         told[index] = torch.from_numpy(lesson.features)
         told[index, ..., 0] += rng.normal(0, 0.25) * (power[index] > 0)
-        if not lesson.features[0, 0, -1] and rng.random() < 0.5:
-            told[index], target[index] = told[index][..., _SWAPPED], 1 - target[index]
+        if not lesson.features[0, 0, -1]:
+            told[index, ..., 3:5] += _miscolouring(rng) * (power[index, 0, :, None] > 0)
+            if rng.random() < 0.5:
+                told[index], target[index] = told[index][..., _SWAPPED], 1 - target[index]
     masks, compressed = log_odds(weights, told).sigmoid(), (power + 1e-20) ** 0.35
     loud = (power * (masks - target) ** 2).mean((1, 2)) + torch.tensor([one.remainder for one in batch])
     faint = (compressed * (masks - target.clamp(0, 1)) ** 2).mean((1, 2)) / compressed.mean((1, 2))
     floors = torch.where(told[:, 0, 0, -1] > 0, _NOISE_FLOOR, _TALKER_FLOOR)
     return (loud + floors).log(), (faint + 2 * floors).log()
+
+
+def _miscolouring(rng: np.random.Generator) -> torch.Tensor:
+    """Errors for both talkers' profiles, shape (bands, 2): real examples come from other days and other microphones."""
+    curves = [np.interp(range(BANDS), [0, 6, 14, 30, 60, 120, 200, BANDS], rng.normal(0, 0.2, 8)) for _ in range(2)]
+    return torch.tensor(np.transpose(curves), dtype=torch.bfloat16)
 
 
 def train(lessons: Sequence[Lesson], steps: int, path: Path) -> Weights:

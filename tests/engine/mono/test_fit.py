@@ -85,6 +85,12 @@ def test_voices_and_noise_work_together(truth, voices, fan, noise):
     assert sdr(fan[:32_000], result.background[0]) > 3
 
 
+def test_a_voice_that_was_learned_in_the_noise_does_not_claim_it(speech, truth, fan, noise):
+    voice, mix = engine.learn(speech[0, 32_000:] + fan, RATE), truth[0] + fan[:32_000]
+    known, unknown = (engine.separate(mix, RATE, voices=given, noise=noise).talkers[0, 0] for given in ([voice], []))
+    assert sdr(truth[0], known) > sdr(truth[0], unknown) - 1
+
+
 def test_opposed_channels_separate_as_one(truth, voices):
     mix = truth.sum(axis=0)
     one, two = (engine.separate(each, RATE, voices=voices).talkers for each in (mix, np.stack([mix, -mix])))

@@ -11,8 +11,9 @@ from engine.mono.dictionary import STFT, Dictionary, dictionary_steps
 from engine.mono.explain import explain, explained
 from engine.mono.factorization import pulls, unit_norm, updated_gains, updated_spectra
 from engine.mono.features import FEATURES, Mixture, Side, band_magnitudes, features
-from engine.mono.network import DILATIONS, PATCH, trained_network
+from engine.mono.network import DILATIONS, PATCH, REGIONS, trained_network
 from engine.mono.sources import Source
+from engine.mono.teaching import taught_by_masks
 from engine.steps import finish
 
 
@@ -40,6 +41,24 @@ def test_sampled_sources_are_recovered(rng):
     sources = [random_source(rng, 0), random_source(rng, 0)]
     parts = np.array([source.spectra @ rng.exponential(size=(4, 30)) for source in sources], np.float32)
     np.testing.assert_allclose(explained(parts.sum(axis=0), sources, 300), parts, atol=0.01)
+
+
+def test_thinning_keeps_the_pairs_in_use(rng):
+    sources = [Source(unit_norm(rng.gamma(0.2, size=(200, 600)).astype(np.float32)), None, 0, 0) for _ in range(2)]
+    parts = np.array([source.spectra[:, rng.integers(600, size=40)] for source in sources])
+    np.testing.assert_allclose(explained(parts.sum(axis=0), sources, 60), parts, atol=0.02)
+
+
+def test_a_first_separation_teaches_each_source_its_own_frames(rng):
+    sources = [random_source(rng, 0), random_source(rng, 0)]
+    first = np.broadcast_to(np.arange(200) < 100, (60, 200))
+    heard = np.where(first, sources[0].spectra[:, :1], sources[1].spectra[:, :1])
+    masks = np.array([first, ~first], np.float32)
+    for source in taught_by_masks(sources, heard, masks * heard, masks):
+        assert source.spectra.shape[1] > 20
+        np.testing.assert_allclose(source.spectra[:, 4:].T @ source.spectra[:, 0], 1, atol=1e-4)
+    undecided = taught_by_masks(sources, heard, masks * heard, np.full_like(masks, 0.5))
+    assert [source.spectra.shape[1] for source in undecided] == [4, 4]
 
 
 def test_sampled_spectra_are_recovered(rng):
@@ -89,8 +108,9 @@ def test_the_network_equals_its_literal_form(rng):
     state = told.astype(float).reshape(10, BANDS // PATCH, -1) @ net.inlet + net.places
     for depth, step in enumerate(DILATIONS):
         for frame in state if depth % 2 else ():
-            units = np.maximum((frame @ net.narrow[depth // 2]).ravel() @ net.gather[depth // 2], 0)
-            frame += (units @ net.scatter[depth // 2]).reshape(len(frame), -1) @ net.widen[depth // 2]
+            means = np.concatenate([region.mean(axis=0) for region in np.split(frame, REGIONS)])
+            overview = np.maximum(means @ net.gather[depth // 2], 0) @ net.scatter[depth // 2]
+            frame += np.repeat(np.split(overview, REGIONS), len(frame) // REGIONS, axis=0)
         padded = np.pad(state, ((step, step), (1, 1), (0, 0)))
         for frame, place in np.ndindex(state.shape[:2]):
             around = padded[frame : frame + 2 * step + 1 : step, place : place + 3].ravel()
