@@ -11,6 +11,7 @@ import numpy as np
 import engine
 from benchmarks.mishaps import HARMLESS, LOSSY, Mishap
 from benchmarks.scenes import Scene, load_scenes
+from benchmarks.table import print_table
 from engine.scoring import image_sdr
 
 ALLOWED_DB = 1.5
@@ -34,22 +35,20 @@ def main() -> None:
     dry = np.array([scene.group in _DRY for scene in scenes])
     clean = np.array([quality(scene, method=options.method) for scene in scenes])
 
-    def row(name: str, mishap: Mishap) -> str:
-        spoiled = (mishap(scene, np.random.default_rng(seed)) for seed, scene in enumerate(scenes))
+    def row(name: str, mishap: Mishap) -> list[str]:
+        spoiled = [mishap(scene, np.random.default_rng(seed)) for seed, scene in enumerate(scenes)]
         change = np.array([quality(scene, method=options.method) for scene in spoiled]) - clean
-        cells = [
-            f"{change[kind].mean():+.1f} | {change[kind].min():+.1f} | {np.sum(change[kind] >= -ALLOWED_DB)}"
-            for kind in (~dry, dry)
-        ]
-        return f"| {name} | {' | '.join(cells)} |"
+        cells = [name]
+        for kind in (change[~dry], change[dry]):
+            cells += [f"{kind.mean():+.1f}", f"{kind.min():+.1f}", f"{np.sum(kind >= -ALLOWED_DB)} of {len(kind)}"]
+        return cells
 
-    print(f"Clean: {clean[~dry].mean():.1f} dB on {np.sum(~dry)} scenes in rooms, ", end="")
-    print(f"{clean[dry].mean():.1f} dB on {dry.sum()} dry ones.\n")
-    print(f"| accident | rooms: mean | worst | within {ALLOWED_DB} dB | dry: mean | worst | within {ALLOWED_DB} dB |")
-    print("|---|---|---|---|---|---|---|")
-    for name, mishap in (HARMLESS | LOSSY).items():
-        if any(text in name for text in options.only):
-            print(row(name, mishap), flush=True)
+    print(f"Clean: {clean[~dry].mean():.1f} dB in rooms, and {clean[dry].mean():.1f} dB without echo.")
+    within = f"within {ALLOWED_DB} dB"
+    header = ("accident", "rooms: mean", "worst", within, "no echo: mean", "worst", within)
+    for title, mishaps in (("The talkers' sound is intact", HARMLESS), ("Part of it is lost or covered", LOSSY)):
+        chosen = (each for each in mishaps.items() if any(text in each[0] for text in options.only))
+        print_table(f"{title}: change of image SDR in dB", header, (row(*each) for each in chosen))
 
 
 if __name__ == "__main__":

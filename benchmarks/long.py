@@ -16,12 +16,16 @@ import numpy as np
 
 import engine
 from benchmarks.conversation import PLACES, Conversation
+from benchmarks.table import print_table
+from engine.audio.decode import read_recording
 from engine.audio.scratch import scratch_folder
 from engine.audio.sound import Sound
 from engine.scoring import score_arrays, score_sounds
+from engine.separation.pipeline import separate_steps
+from engine.separation.settings import SeparationSettings
 
 
-def compare(conversation: Conversation, folder: Path, method: str) -> str:
+def compare(conversation: Conversation, folder: Path, method: str) -> list[object]:
     """One row. Only pieces in which people overlap count, and each piece alone is told how many speak in it."""
     path = conversation.write(folder / "conversation.wav")
     tracks = engine.separate(path, talkers=3, method=method).fit.tracks[:3]
@@ -42,9 +46,10 @@ def compare(conversation: Conversation, folder: Path, method: str) -> str:
             whole += [score_arrays(images[[talker]], estimates[[talker]])[0].sdr for talker in present]
             piece = engine.separate(mix, conversation.rate, talkers=len(present), method=method)
             alone += [score.sdr for score in score_arrays(images[present], piece.talkers)]
-    counted = engine.separate(path, method=method).fit.talkers
+    steps = separate_steps(read_recording(path), SeparationSettings(method=method))
+    counted = next(step.talkers for step in steps if step.directions)
     gain = np.mean(whole) - np.mean(alone)
-    return f"{np.mean(whole):.1f} | {np.mean(alone):.1f} | {gain:+.1f} | {sum(kept)} of {len(kept)} | {counted}"
+    return [f"{np.mean(whole):.1f}", f"{np.mean(alone):.1f}", f"{gain:+.1f}", f"{sum(kept)} of {len(kept)}", counted]
 
 
 def run(*arguments: object) -> tuple[float, float]:
@@ -58,12 +63,17 @@ def run(*arguments: object) -> tuple[float, float]:
 
 
 def quality(options: argparse.Namespace, folder: Path) -> None:
-    print("| place | minutes | whole, dB | in pieces, dB | gain | pieces with everyone on their track | counted |")
-    print("|---|---|---|---|---|---|---|")
-    for minutes in options.minutes or [4]:
-        for seed, place in enumerate(PLACES, options.seed):
-            row = compare(Conversation(options.data, place, 60 * minutes, seed=seed), folder, options.method)
-            print(f"| {place} | {minutes:g} | {row} |", flush=True)
+    rows = (
+        [
+            place,
+            f"{minutes:g}",
+            *compare(Conversation(options.data, place, 60 * minutes, seed=seed), folder, options.method),
+        ]
+        for minutes in options.minutes or [3]
+        for seed, place in enumerate(PLACES, options.seed)
+    )
+    header = ("place", "minutes", "whole", "in pieces", "gain", "pieces with everyone on their track", "counted")
+    print_table("Image SDR in dB", header, rows)
 
 
 def speed(options: argparse.Namespace, folder: Path) -> None:
@@ -76,13 +86,12 @@ def speed(options: argparse.Namespace, folder: Path) -> None:
         }
 
     commands(0.8)  # compiles the kernels
-    print("| command | minutes | seconds | times real time | peak MB |\n|---|---|---|---|---|")
-    for minutes in options.minutes or [1, 10, 60]:
-        for command, (seconds, megabytes) in commands(minutes).items():
-            print(
-                f"| {command} | {minutes:g} | {seconds:.1f} | {60 * minutes / seconds:.0f} | {megabytes:.0f} |",
-                flush=True,
-            )
+    rows = (
+        (f"`{command}`", f"{minutes:g}", f"{seconds:.1f}", f"{60 * minutes / seconds:.0f}", f"{megabytes:.0f}")
+        for minutes in options.minutes or [1, 10, 60]
+        for command, (seconds, megabytes) in commands(minutes).items()
+    )
+    print_table("48 kHz stereo, three talkers", ("command", "minutes", "seconds", "times real time", "peak MB"), rows)
 
 
 def main() -> None:
@@ -98,7 +107,6 @@ def main() -> None:
         for table in (quality, speed):
             if options.table in (None, table.__name__):
                 table(options, Path(folder))
-                print()
 
 
 if __name__ == "__main__":

@@ -166,7 +166,6 @@ HARMLESS: dict[str, Mishap] = {
     "one channel 26 dB down": _gains(1, 0.05),
     "one channel inverted": _gains(1, -1),
     "one channel 12 ms late": _to_all(_late),
-    "one channel muffled above 1.5 kHz": _to_all(_muffled),
     "low cut at 150 Hz": _to_all(_low_cut),
     "channels swapped": _to_all(lambda samples, _: samples[..., ::-1, :]),
     "gain turned down 14 dB halfway": _to_all(_turned_down),
@@ -178,9 +177,7 @@ HARMLESS: dict[str, Mishap] = {
     "drifting 60 Hz buzz, 15 harmonics, at -15 dB": _added(-15, _hum(60, 15, 0.02)),
     "rumble below 30 Hz at 0 dB": _added(0, _rumble(30)),
     "rumble below 60 Hz at -10 dB": _added(-10, _rumble(60)),
-    "rumble below 80 Hz at 0 dB": _added(0, _rumble(80)),
     "8 clicks at -10 dB": _added(-10, _clicks),
-    "40 ms dropouts": _to_all(_dropouts),
     "20 s of zeros before": _silence(20, 0),
     "20 s of zeros in the middle": _silence(20, 0.5),
     "2 min of zeros after": _silence(120, 1),
@@ -195,11 +192,14 @@ HARMLESS: dict[str, Mishap] = {
     "96 kHz with a 30 kHz whistle at 0 dB": _then(_rate(96_000), _added(0, _hum(30_000, 1))),
 }
 
-# These replace part of the sound with an error, which no separator can take back out.
+# These remove or cover part of the sound itself.
 LOSSY: dict[str, Mishap] = {
     "MP3, 192 kbit/s": _coded(partial(_mp3, 192)),
     "MP3, 128 kbit/s": _coded(partial(_mp3, 128)),
     "AAC, 128 kbit/s": _coded(partial(_with_ffmpeg, "mp4", "aac", 128)),
     "Opus, 128 kbit/s": _coded(partial(_with_ffmpeg, "ogg", "libopus", 128)),
     "one sample in 1,000 clipped": _clipped,
+    "40 ms dropouts": _to_all(_dropouts),
+    "one channel muffled above 1.5 kHz": _to_all(_muffled),
+    "rumble below 80 Hz at 0 dB": _added(0, _rumble(80)),
 }

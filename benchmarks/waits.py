@@ -1,4 +1,4 @@
-"""Everything that a user waits for: `python -m benchmarks.waits DATA [TABLE...] [--seconds 3 30 600]`.
+"""Everything that a user waits for: `python -m benchmarks.waits DATA [TABLE...] [--seconds 3 30 600] [--all]`.
 
 The inputs are conversations with a seed that nothing was tuned on. Kernels are compiled before anything is timed.
 """
@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,18 +18,14 @@ import soundfile
 import engine
 from benchmarks.conversation import Conversation
 from benchmarks.generator import FRESH
-from engine.audio.decode import read_recording, read_steps
+from benchmarks.table import print_table
+from engine.audio.decode import read_recording
 from engine.audio.scratch import scratch_folder
-from engine.batch.job import Job
-from engine.batch.run import batch_steps
-from engine.separation.method import Guidance
-from engine.separation.settings import SeparationSettings
-from engine.sourcefilter.settings import DecompositionSettings
-from engine.voices.file import load_voice
-from engine.voices.learn import Excerpt, learn_steps
+from engine.steps import finish
 
 RATES = (16_000, 48_000)
 
+_LONG_SECONDS = 120
 _CLI = (sys.executable, "-m", "engine.cli")
 _FASTMNMF2 = """
 import sys, numpy, pyroomacoustics, scipy.signal, soundfile
@@ -41,7 +37,8 @@ for number, image in enumerate(scipy.signal.istft(images / 1024, **layout)[1]):
     soundfile.write(f"{sys.argv[1]}.{number}.wav", image.T[: len(mix)], rate, "FLOAT")
 """
 
-Action = Callable[[], object]
+Action = Callable[..., object]
+Columns = dict[str, dict[str, float]]  # seconds, by input and action
 
 
 @dataclass(frozen=True)
@@ -51,6 +48,7 @@ class Bench:
     data: Path
     folder: Path
     lengths: list[float]
+    everything: bool
 
     def file(self, seconds: float, rate: int) -> Path:
         path = self.folder / f"{seconds:g}s-{rate}.wav"
@@ -63,17 +61,28 @@ class Bench:
             engine.save_voice(engine.learn(samples, rate), path)
         return path
 
-    def table(self, title: str, measure: Callable[[Path], dict[str, float]], digits: int) -> None:
-        """One row for each thing that `measure` times, the slowest first, and one column for each input."""
-        measure(self.file(3, RATES[1]))
-        inputs = list(itertools.product(self.lengths, RATES))
-        columns = [measure(self.file(*each)) for each in inputs]
-        heads = [f"{seconds:g} s, {rate // 1000} kHz" for seconds, rate in inputs]
-        print(f"| {title} | {' | '.join(heads)} | worst 48 : 16 |\n|{'---|' * (len(inputs) + 2)}")
-        for name in sorted(columns[-1], key=columns[-1].get, reverse=True):
-            row = [column[name] for column in columns]
-            ratio = max(high / low for low, high in zip(row[::2], row[1::2], strict=True))
-            print(f"| {name} | {' | '.join(f'{value:.{digits}f}' for value in row)} | {ratio:.1f} |")
+    def measure(self, actions: Callable[[Path], dict[str, Action]], main: set[str], timer: Callable) -> Columns:
+        """Time each action on each input, after all have run once. On a long input, only the `main` ones run."""
+        for action in actions(self.file(3, RATES[1])).values():
+            timer(action)
+        return {
+            f"{seconds:g} s, {rate // 1000} kHz": {
+                name: timer(action)
+                for name, action in actions(self.file(seconds, rate)).items()
+                if name in main or seconds < _LONG_SECONDS or self.everything
+            }
+            for seconds, rate in itertools.product(self.lengths, RATES)
+        }
+
+
+def show(title: str, columns: Columns, text: Callable[[float], str]) -> None:
+    """One row for each action, the slowest first."""
+    fullest, rows = max(reversed(columns.values()), key=len), []
+    for name in sorted(fullest, key=fullest.get, reverse=True):
+        row = [column.get(name) for column in columns.values()]
+        ratio = max(high / low for low, high in zip(row[::2], row[1::2], strict=True) if low)
+        rows.append([name, *(text(value) if value else "" for value in row), f"{ratio:.1f}"])
+    print_table(title, ["", *columns, "48 kHz over 16 kHz, at worst"], rows)
 
 
 def timed(action: Action, repeats: int = 3, within: float = 1.0) -> float:
@@ -96,84 +105,84 @@ def launches(bench: Bench) -> None:
     process(*separate)()
     numpy, peer = process(sys.executable, "-c", "import numpy"), process(sys.executable, "-c", _FASTMNMF2, path)
     numpy_seconds, peer_seconds = timed(numpy, 10, 5), timed(peer, 2, 20)
-    print("| whole process | seconds | against | seconds | ratio |\n|---|---|---|---|---|")
     ours = timed(process(*_CLI, "--help"), 10, 5)
-    print(
-        f"| `--help` | {ours:.3f} | `import numpy` | {numpy_seconds:.3f} | {ours / numpy_seconds:.2f} times as long |"
-    )
+    rows = [
+        [
+            "`--help`",
+            f"{ours:.3f}",
+            "`import numpy`",
+            f"{numpy_seconds:.3f}",
+            f"{ours / numpy_seconds:.2f} times as long",
+        ]
+    ]
     for talkers in (3, "auto"):
         ours = timed(process(*separate, "--talkers", talkers), 5, 8)
-        cells = f"{ours:.2f} | FastMNMF2 | {peer_seconds:.2f} | {peer_seconds / ours:.1f} times as fast"
-        print(f"| `separate --talkers {talkers}`, 8 s | {cells} |")
+        against = ["FastMNMF2", f"{peer_seconds:.2f}", f"{peer_seconds / ours:.1f} times as fast"]
+        rows.append([f"`separate --talkers {talkers}`, 8 s", f"{ours:.2f}", *against])
+    print_table("Whole processes", ("command", "seconds", "against", "seconds", "ratio"), rows)
 
 
 def commands(bench: Bench) -> None:
-    def measure(path: Path) -> dict[str, float]:
+    def actions(path: Path) -> dict[str, Action]:
         out = ("-o", bench.folder / "out", "--overwrite", "--quiet")
         lines = {
             "separate": ("separate", path, *out),
-            "separate --format mp3": ("separate", path, *out, "--talkers", 3, "--format", "mp3"),
-            "separate --method svf": ("separate", path, *out, "--talkers", 3, "--method", "svf"),
+            "separate --format mp3": ("separate", path, *out, "--format", "mp3"),
+            "separate --method svf": ("separate", path, *out, "--method", "svf"),
+            "separate --method phase": ("separate", path, *out, "--method", "phase"),
             "separate --voice, one channel": ("separate", path, *out, "--channels", 1, "--voice", bench.voice()),
-            "separate --method phase": ("separate", path, *out, "--talkers", 3, "--method", "phase"),
-            "score": ("score", bench.folder / "out" / path.stem, "--references", path, path, path),
+            "score": ("score", bench.folder / "out" / path.stem, "--references", path, "--channels", 1),
             "decompose": ("decompose", path, *out),
             "learn": ("learn", path, "-o", bench.folder / "learned.voice", "--overwrite", "--quiet"),
         }
-        return {f"`{name}`": timed(process(*_CLI, *line), 1) for name, line in lines.items()}
+        return {f"`{name}`": process(*_CLI, *line) for name, line in lines.items()}
 
-    bench.table("command, seconds", measure, 2)
+    columns = bench.measure(actions, {"`separate`", "`learn`"}, lambda action: timed(action, 1))
+    show("Command line, in seconds", columns, "{:.2f}".format)
 
 
 def api(bench: Bench) -> None:
-    def measure(path: Path) -> dict[str, float]:
-        out = bench.folder / "api"
-        separated, decomposed = engine.separate(path, talkers=3, method="phase"), engine.decompose(path, iterations=1)
-        actions: dict[str, Action] = {
-            "open": lambda: read_recording(path),
-            "room, auto": lambda: engine.separate(path),
-            **{
-                f"{method}, 3 talkers": lambda method=method: engine.separate(path, talkers=3, method=method)
-                for method in ("room", "svf", "phase", "naive")
-            },
-            "mono, one voice": lambda: engine.separate(path, channels=[1], voices=[bench.voice()]),
-            "decompose": lambda: engine.decompose(path),
-            "decompose, em": lambda: engine.decompose(path, method="em"),
-            "learn": lambda: engine.learn(path),
-            "save a decomposition": lambda: decomposed.save(out, overwrite=True),
-            **{
-                f"save 3 tracks as {format}": lambda format=format: separated.save(out, format, overwrite=True)
-                for format in ("mp3", "ogg", "flac", "wav")
-            },
-            "score": lambda: engine.score(out, [path] * 3),
+    def actions(path: Path) -> dict[str, Action]:
+        results = {}
+
+        def kept(function: Callable, **settings: object) -> Action:
+            return lambda progress: results.update({function: function(path, progress=progress, **settings)})
+
+        def saved(function: Callable, format: str) -> Action:
+            return lambda progress: finish(results[function].save_steps(bench.folder / "api", format, True), progress)
+
+        return {
+            "open": lambda progress: read_recording(path, progress=progress),
+            "learn": kept(engine.learn),
+            "decompose, em": kept(engine.decompose, method="em"),
+            "decompose": kept(engine.decompose),
+            "save a decomposition": saved(engine.decompose, "wav"),
+            "mono, one voice": kept(engine.separate, channels=[1], voices=[bench.voice()]),
+            **{name: kept(engine.separate, method=name) for name in ("svf", "phase", "naive")},
+            "room, count given": kept(engine.separate, talkers=3),
+            "room": kept(engine.separate),
+            **{f"save tracks as {name}": saved(engine.separate, name) for name in ("mp3", "ogg", "flac", "wav")},
         }
-        return {name: timed(action) for name, action in actions.items()}
 
-    bench.table("API, seconds", measure, 3)
+    def timer(action: Action) -> tuple[float, float]:
+        """The whole time, and the longest step of the last run: work stops only between two steps."""
+        moments: list[float] = []
 
+        def run() -> None:
+            moments[:] = [time.perf_counter()]
+            action(lambda _: moments.append(time.perf_counter()))
+            moments.append(time.perf_counter())
 
-def steps(bench: Bench) -> None:
-    """Work stops between two steps, so the longest step is the longest wait after Stop or Ctrl+C."""
+        return timed(run, within=0.4), max(later - earlier for earlier, later in itertools.pairwise(moments))
 
-    def longest(work: Iterable[object]) -> float:
-        moments = [time.perf_counter(), *(time.perf_counter() for _ in work), time.perf_counter()]
-        return 1000 * max(later - earlier for earlier, later in itertools.pairwise(moments))
-
-    def measure(path: Path) -> dict[str, float]:
-        def batch(settings: SeparationSettings | DecompositionSettings, **more: object) -> Iterator[object]:
-            return batch_steps([path], Job(settings, bench.folder / "out", overwrite=True, **more))
-
-        works = {
-            "open": read_steps(path),
-            "room": batch(SeparationSettings()),
-            "svf": batch(SeparationSettings(talkers=3, method="svf")),
-            "mono": batch(SeparationSettings(), guidance=Guidance(voices=(load_voice(bench.voice()),)), channels=(1,)),
-            "decompose": batch(DecompositionSettings()),
-            "learn": learn_steps([Excerpt(read_recording(path))], "Someone"),
-        }
-        return {name: longest(work) for name, work in works.items()}
-
-    bench.table("longest step, ms", measure, 0)
+    main = {"open", "learn", "decompose", "mono, one voice", "svf", "room", "save tracks as wav"}
+    columns = bench.measure(actions, main, timer)
+    wholes, steps = (
+        {head: {name: pair[index] for name, pair in column.items()} for head, column in columns.items()}
+        for index in (0, 1)
+    )
+    show("Python, in seconds", wholes, "{:.3f}".format)
+    show("The longest step, in milliseconds", steps, lambda seconds: f"{1000 * seconds:.0f}")
 
 
 def window(bench: Bench) -> None:
@@ -182,16 +191,16 @@ def window(bench: Bench) -> None:
 
 
 def main() -> None:
-    tables = {table.__name__: table for table in (launches, commands, api, steps, window)}
+    tables = {table.__name__: table for table in (launches, commands, api, window)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("tables", nargs="*", metavar="TABLE", help=f"any of {', '.join(tables)}; by default all")
     parser.add_argument("--seconds", type=float, nargs="+", default=[3, 30, 600])
+    parser.add_argument("--all", action="store_true", help="on long inputs too, time every variant")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(dir=scratch_folder()) as folder:
         for name in options.tables or tables:
-            tables[name](Bench(options.data, Path(folder), options.seconds))
-            print(flush=True)
+            tables[name](Bench(options.data, Path(folder), options.seconds, options.all))
 
 
 if __name__ == "__main__":
