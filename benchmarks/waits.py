@@ -96,7 +96,12 @@ def timed(action: Action, repeats: int = 3, within: float = 1.0) -> float:
 
 
 def process(*words: object) -> Action:
-    return lambda: subprocess.run([*map(str, words)], check=True, stdout=subprocess.DEVNULL)
+    def run() -> None:
+        done = subprocess.run([*map(str, words)], capture_output=True, text=True)
+        if done.returncode:
+            raise SystemExit(done.stderr)
+
+    return run
 
 
 def launches(bench: Bench) -> None:

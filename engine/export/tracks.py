@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Generator, Mapping, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from engine.audio.atomic import writing
 from engine.audio.encode import encode_steps, gain_steps
 from engine.audio.formats import format_named
 from engine.audio.sound import Sound
+from engine.compute.threads import each
 from engine.export.names import distinct_names
 from engine.export.staging import require_free, staged
 from engine.steps import Work, part, reported
@@ -55,9 +57,8 @@ def write_tracks(tracks: Mapping[str, Sound], folder: Path, format: str) -> Work
     chosen, sounds = format_named(format), list(tracks.values())
     files = tuple(folder / name for name in file_names(tracks, format))
     gain = yield from part(gain_steps(sounds, chosen), 0, 0.1)
-    share = 0.9 / max(len(sounds), 1)
-    for index, (file, sound) in enumerate(zip(files, sounds, strict=True)):
-        yield from part(encode_steps(file, sound, chosen, gain), 0.1 + index * share, 0.1 + (index + 1) * share)
+    encoders = [encode_steps(file, sound, chosen, gain) for file, sound in zip(files, sounds, strict=True)]
+    yield from part(_side_by_side(encoders), 0.1, 1)
     gain_db = 20 * math.log10(gain)
     notes = [
         f"{chosen.label} cannot hold {rate:,} Hz, so it was written at {chosen.rate_for(rate):,} Hz."
@@ -67,3 +68,12 @@ def write_tracks(tracks: Mapping[str, Sound], folder: Path, format: str) -> Work
     if gain < 1:
         notes.append(f"All tracks were turned down by {-gain_db:.2f} dB so that none clips.")
     return Export(1.0, files, gain_db, tuple(notes))
+
+
+def _side_by_side(works: list[Work[None]]) -> Work[None]:
+    """Take a step of each at once, on all cores."""
+    with ExitStack() as stack:
+        for work in works:
+            stack.enter_context(closing(work))
+        while shares := [share for share in each(lambda work: next(work, None), works) if share is not None]:
+            yield min(shares)
