@@ -30,7 +30,7 @@ def example(mix: np.ndarray, images: np.ndarray, located: Located, rng: np.rando
         located = located.iterated()
 
     settings = SeparationSettings(seed=int(rng.integers(1000)))
-    schedule, dry = Schedule.suited_to(located, settings), located.blur < DRY
+    schedule, dry = Schedule.suited_to(located, settings, len(images)), located.blur < DRY
     sizes = (1024, 1024, 2048, 2048, 4096) if dry or len(images) == 1 else (2048, 3072, 4096, 4096, 4096)
     stft = Stft(int(rng.choice(sizes if dry or len(images) != 2 else (2048, 4096, 4096, 4096, 4096, 6144))))
     observation, free = Observation.of(stft.forward(mix), stft), Constraints()

@@ -24,7 +24,8 @@ from engine.steps import reported
 
 _FINDING = "Finding the talkers"
 _LEAST_BACKGROUND = 10 ** (-33 / 10)  # of the recording's power: less stays with the talkers
-_HOLD_SECONDS = 1.0  # a talker heard for this long in a block moves half way from their known shapes in an iteration
+_HOLD_SECONDS = 0.05  # a talker heard for this long in a block moves half way from their known shapes in an iteration
+_BUSY_SECONDS = 0.5  # a talker heard for less does not count towards a block's window
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +39,10 @@ class _Scene:
 
     def follow(self, samples: Floats, hints: tuple[Hint, ...]) -> Iterator[Estimate]:
         located = yield from _settle(samples, locate.start(samples, self.places), hints, moving=False)
-        yield from _separate(samples, located, self.schedule, self.settings, hints, self.shapes)
+        schedule, known = self.schedule, self.shapes
+        if np.sum(located.seconds_heard > _BUSY_SECONDS) <= 2 < len(self.places) and not self.settings.window_ms:
+            schedule, known = replace(schedule, stft=Schedule.suited_to(located, self.settings, 2).stft), None
+        yield from _separate(samples, located, schedule, self.settings, hints, known)
 
 
 def fit(samples: Floats, settings: SeparationSettings, guidance: Guidance) -> Iterator[Estimate]:
@@ -49,7 +53,8 @@ def fit(samples: Floats, settings: SeparationSettings, guidance: Guidance) -> It
         search = locate.search(samples, settings.talkers)
         located = yield from reported(search, lambda cost: Estimate(_FINDING, 0.05, cost, 0, samples[None].copy))
     located = yield from _settle(samples, located, guidance.hints, moving=True)
-    yield from _separate(samples, located, Schedule.suited_to(located, settings), settings, guidance.hints)
+    schedule = Schedule.suited_to(located, settings, len(located.places))
+    yield from _separate(samples, located, schedule, settings, guidance.hints)
 
 
 def _settle(

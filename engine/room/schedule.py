@@ -25,8 +25,8 @@ class Schedule:
     rehearsing: bool  # whether to refine the lowest bins half way through modelling too
 
     @classmethod
-    def suited_to(cls, located: Located, settings: SeparationSettings) -> "Schedule":
-        dry, talkers = located.blur < DRY, len(located.places)
+    def suited_to(cls, located: Located, settings: SeparationSettings, talkers: int) -> "Schedule":
+        dry = located.blur < DRY
         milliseconds = settings.window_ms or _window_ms(dry, talkers, located.mixture.observation.times[-1])
         mending = not dry and talkers > 1 and milliseconds >= 128
         modelling = settings.iterations or 4

@@ -37,6 +37,7 @@ def ruled_out(hints: Sequence[Hint], talkers: int, frequencies: Doubles, times: 
         for box in hint.boxes:
             region = absent[:, _covered(frequencies, box.low, box.high), _covered(times, box.start, box.stop)]
             if hint.kind == "not":
+                region[:, ~region[hint.talker] & (region.sum(axis=0) == talkers - 1)] = False  # someone must be left
                 region[hint.talker] = True
             elif hint.kind == "is":
                 region[:] = (np.arange(talkers) != hint.talker)[:, None, None]
