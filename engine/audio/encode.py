@@ -12,24 +12,14 @@ import soundfile
 import soxr
 
 from engine.arrays import Floats
-from engine.audio.atomic import atomic_path
-from engine.audio.formats import Format, format_named
+from engine.audio.formats import Format
 from engine.audio.sound import Sound
-from engine.steps import Work, finish
+from engine.steps import Work
 
 _BLOCK = 2**15  # libsndfile's Vorbis encoder crashes on long ones
 _BLOCKS_PER_SYNC = 64  # so that no step waits for a whole long file to reach the disk
 _LARGEST_WAV = 2**32 - 2**16  # bytes
 _SET_ADD_PEAK_CHUNK = 0x1050
-
-
-def write_sound(path: str | os.PathLike[str], sound: Sound, format: str = "wav") -> float:
-    """Write one file atomically, in one of `FORMATS`. Returns the gain that kept it from clipping, mostly 1."""
-    chosen = format_named(format)
-    gain = finish(gain_steps([sound], chosen))
-    with atomic_path(path) as draft:
-        finish(encode_steps(draft, sound, chosen, gain))
-    return gain
 
 
 def gain_steps(sounds: list[Sound], format: Format) -> Work[float]:
