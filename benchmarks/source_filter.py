@@ -4,6 +4,7 @@ DATA holds `utterances/`, `speech/` and `voices/`.
 """
 
 import argparse
+import functools
 import statistics
 import time
 import warnings
@@ -21,7 +22,9 @@ from engine.compute.threads import with_serial_blas
 from engine.sourcefilter.decompose import decompose_steps
 from engine.sourcefilter.divergence import POWER_FLOOR
 from engine.sourcefilter.fit import fit_steps
+from engine.sourcefilter.formants import frame_formants
 from engine.sourcefilter.observation import survey_steps
+from engine.sourcefilter.pitch import frame_pitches
 from engine.sourcefilter.result import Decomposition
 from engine.sourcefilter.settings import PRESETS, PUBLISHED_SNR_DB, DecompositionSettings
 from engine.steps import finish, fitted
@@ -32,6 +35,7 @@ FITS = {"em, random start": PRESETS["Kameoka and Kashino"], "em": replace(DEFAUL
 clock = time.perf_counter
 
 
+@functools.cache
 def decomposed(recording: Recording, settings: DecompositionSettings) -> Decomposition:
     return finish(fitted(decompose_steps(recording, settings)))
 
@@ -67,6 +71,37 @@ def sparseness(utterances: list[Recording]) -> None:
         raised = sum(on.sparseness > off.sparseness for off, on in zip(*results[:2], strict=True))
         rows.append([name, *(f"{score:.3f} ({snr:.1f})" for score, snr in means), f"{raised} of {len(utterances)}"])
     print_table("Fig. 4: mean sparseness, with the SNR in dB", ["method", *priors, "raised by alpha 1"], rows)
+
+
+def labels(speech: list[Recording]) -> None:
+    import parselmouth
+
+    right = []
+    for each in speech:
+        result = decomposed(each, DEFAULT)
+        dictionaries, times = result.dictionaries, result.observation.times(0, result.observation.frames)
+        sound = parselmouth.Sound(each.sound.read()[0], each.sound.rate)
+        pitch = sound.to_pitch()
+        truth = [[pitch.get_value_at_time(moment) for moment in times]]
+        formants = sound.to_formant_burg(maximum_formant=5500 if np.nanmedian(truth) > 160 else 5000)
+        truth += [[formants.get_value_at_time(number, moment) for moment in times] for number in (1, 2)]
+        powers = result.model.pair_powers()
+        own = np.array(
+            [([formant.frequency for formant in found] + [np.nan] * 2)[:2] for found in dictionaries.formants]
+        )
+        found = [
+            frame_pitches(result.model.power(), dictionaries.rate),
+            *frame_formants(result.model.power(), dictionaries.rate),
+            dictionaries.pitches[powers.sum(axis=1).argmax(axis=0)],
+            *own[powers.sum(axis=0).argmax(axis=0)].T,
+        ]
+        judged = np.isfinite(truth).all(axis=0) & (powers.sum(axis=(0, 1)) > 0.1)
+        errors = np.abs(np.array(found) / np.array(truth)[[0, 1, 2, 0, 1, 2]] - 1)[:, judged]
+        right.append((errors < np.array([0.1, 0.2, 0.2] * 2)[:, None]).mean(axis=1))
+    shares = [f"{share:.0%}" for share in np.mean(right, axis=0)]
+    rows = [["the frame", *shares[:3]], ["its strongest excitation and filter", *shares[3:]]]
+    header = ["taken from", "pitch", "F1", "F2"]
+    print_table("Loud voiced frames that agree with Praat: pitch within 10%, formants within 20%", header, rows)
 
 
 def _reach(power: Floats, settings: DecompositionSettings, target: float) -> tuple[float, int]:
@@ -145,6 +180,7 @@ def main() -> None:
         "table": lambda: table_one(utterances),
         "others": lambda: other_talkers(speech),
         "sparseness": lambda: sparseness(utterances),
+        "labels": lambda: labels(speech),
         "em": lambda: against_em(utterances),
         "nmf": lambda: against_scikit_learn(_read(sorted((options.data / "voices").rglob("*.flac"))[:1])[0]),
     }

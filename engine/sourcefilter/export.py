@@ -16,7 +16,7 @@ from engine.export.staging import require_free
 from engine.export.tracks import Export, write_tracks
 from engine.sourcefilter.formants import frame_formants
 from engine.sourcefilter.measures import sparseness
-from engine.sourcefilter.pitch import pitch_label
+from engine.sourcefilter.pitch import frame_pitches, pitch_label
 from engine.sourcefilter.result import Decomposition
 from engine.sourcefilter.synthesis import tracks_steps
 from engine.steps import Work, part
@@ -111,13 +111,13 @@ def write_table(result: Decomposition, path: Path) -> Work[None]:
 
     def add(first: int, stop: int) -> None:
         model = result.during(first, stop)
+        power, rate = model.power(), dictionaries.rate
         powers = model.pair_powers().astype(np.float64)
         total = powers.sum(axis=(0, 1))
         by_excitation, by_filter = powers.sum(axis=1) / total, powers.sum(axis=0) / total
         excitation, filter = by_excitation.argmax(axis=0), by_filter.argmax(axis=0)
         columns = [observation.times(first, stop), 10 * np.log10(total * scale), sparseness(model.pair_gains())]
-        columns += [excitation + 1, dictionaries.pitches[excitation], filter + 1]
-        columns += [*frame_formants(model.power(), dictionaries.rate)]
+        columns += [excitation + 1, frame_pitches(power, rate), filter + 1, *frame_formants(power, rate)]
         table = np.vstack([*columns, by_excitation, by_filter])
         file.write((row * model.frames % tuple(table.T.ravel().tolist())).replace("nan", ""))
 

@@ -1,10 +1,10 @@
-"""The pitch of an excitation, from the spacing of its harmonics."""
+"""The pitch of an excitation or a frame, from the spacing of its harmonics."""
 
 import functools
 
 import numpy as np
 
-from engine.arrays import Doubles
+from engine.arrays import Doubles, Floats
 from engine.sourcefilter.model import SourceFilterModel
 from engine.sourcefilter.ripple import ripples
 
@@ -22,19 +22,27 @@ def pitches(model: SourceFilterModel, rate: float) -> Doubles:
 
     An excitation may hold just one or two harmonics. So the frames in which it sounds have most of the say.
     """
-    candidates, combs = _combs(model.bins, rate)
     model = model.during(slice(None, None, -(-model.frames * model.bins // _MOST_CELLS)))
     powers = model.pair_powers().sum(axis=1, dtype=np.float64)
     weights = powers**1.5 / powers.sum(axis=0)
     company = weights / weights.sum(axis=1, keepdims=True) @ ripples(model.power().T, rate)
-    ripple = _OWN_SHARE * ripples(model.excitations, rate) + (1 - _OWN_SHARE) * company - 1
-    scores = ripple[:, : len(combs)] @ combs
-    return np.where(scores.max(axis=1) > _VOICED, candidates[scores.argmax(axis=1)], np.nan)
+    return _best_combs(_OWN_SHARE * ripples(model.excitations, rate) + (1 - _OWN_SHARE) * company, rate)
+
+
+def frame_pitches(power: Floats, rate: float) -> Doubles:
+    """The same for each frame of (bins, frames). It may lie between the pitches of the excitations that sound."""
+    return _best_combs(ripples(power.T, rate), rate)
 
 
 def pitch_label(hertz: float) -> str:
     """What an excitation of this pitch is called."""
     return "unvoiced" if np.isnan(hertz) else f"{hertz:.0f} Hz"
+
+
+def _best_combs(ripple: Floats | Doubles, rate: float) -> Doubles:
+    candidates, combs = _combs(ripple.shape[1], rate)
+    scores = (ripple[:, : len(combs)] - 1) @ combs
+    return np.where(scores.max(axis=1) > _VOICED, candidates[scores.argmax(axis=1)], np.nan)
 
 
 @functools.lru_cache(maxsize=8)

@@ -9,6 +9,7 @@ from engine.arrays import Doubles, Floats
 from engine.sourcefilter.divergence import POWER_FLOOR
 from engine.sourcefilter.formants import frame_formants
 from engine.sourcefilter.measures import sparseness
+from engine.sourcefilter.pitch import frame_pitches
 from engine.sourcefilter.result import Decomposition
 from engine.sourcefilter.synthesis import Pair
 from engine.steps import Work
@@ -60,7 +61,7 @@ class Vowels:
 
 def vowels_steps(result: Decomposition, start: float, stop: float, most: int, offset: float = 0) -> Work[Vowels]:
     """The vowels among at most this many frames, evenly spaced between two times. The sound begins at `offset`."""
-    observation, dictionaries = result.observation, result.dictionaries
+    observation, rate = result.observation, result.observation.model_rate
     frames = range(observation.frame_at(start - offset), observation.frame_at(stop - offset) + 1)
     stride = -(-len(frames) // most)
     found: list[tuple[Doubles, Doubles, NDArray[np.intp]]] = []
@@ -68,11 +69,9 @@ def vowels_steps(result: Decomposition, start: float, stop: float, most: int, of
     def add(first: int, stop: int) -> None:
         spaced = slice(-first % stride, None, stride)
         model = result.during(first, stop).during(spaced)
-        powers = model.pair_powers()
-        by_excitation = powers.sum(axis=1)
-        voiced = by_excitation[np.isfinite(dictionaries.pitches)].sum(axis=0)
-        formants = frame_formants(model.power(), dictionaries.rate)
-        kept = (voiced > _LEAST_VOWEL_POWER) & (2 * voiced > by_excitation.sum(axis=0)) & np.isfinite(formants[1])
+        power, powers = model.power(), model.pair_powers()
+        formants = frame_formants(power, rate)
+        kept = (power.mean(axis=0) > _LEAST_VOWEL_POWER) & np.isfinite(frame_pitches(power, rate) + formants[1])
         seconds = offset + observation.times(first, stop)[spaced]
         found.append((seconds[kept], formants[:, kept], powers.sum(axis=0).argmax(axis=0)[kept]))
 

@@ -50,7 +50,7 @@ class Cells(QWidget):
         if (rows, columns) != (self._rows, self._columns):
             self._rows, self._columns = rows, columns
             self._current, self._anchor, self._hovered = (0, 0), None, []
-            self.updateGeometry()
+            self.setMinimumSize(self.minimumSizeHint())
         self.update()
 
     def paint_title(self, painter: QPainter, height: int, remark: str) -> None:

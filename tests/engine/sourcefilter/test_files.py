@@ -45,10 +45,11 @@ def test_the_table_tells_what_is_sung(song, tmp_path):
     finish(write_table(song, tmp_path / "tracks.csv"))
     rows = list(csv.DictReader((tmp_path / "tracks.csv").read_text().splitlines()))
     assert len(rows) == song.observation.frames
-    row, whispered = (rows[round(note * NOTE_SECONDS * RATE / 256)] for note in (5.5, 8.5))
+    row, whispered = rows[round(5.5 * NOTE_SECONDS * RATE / 256)], rows[round(6.1 * NOTE_SECONDS * RATE / 256) :]
     found = [float(row[name]) for name in ("pitch_hz", "f1_hz", "f2_hz", "level_db", "filter_3")]
     np.testing.assert_allclose(found, [200, 750, 1400, -19, 1], rtol=0.12)
-    assert whispered["pitch_hz"] == "" and float(whispered["excitation_3_unvoiced"]) > 0.5
+    assert np.mean([row["pitch_hz"] == "" for row in whispered]) > 0.6
+    assert np.mean([float(row["excitation_3_unvoiced"]) for row in whispered]) > 0.5
 
 
 def test_saving_spares_the_input_and_leaves_nothing_if_stopped(song, tmp_path):

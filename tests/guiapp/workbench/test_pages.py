@@ -135,6 +135,8 @@ def test_a_sweep_fills_the_table_and_a_click_loads_a_cell(student):
 
 @pytest.mark.parametrize("size", [(1, 1, 0), (100, 16, 40)])
 def test_every_page_draws_any_size_of_model_within_its_tab(student, size):
+    grid = student.page("Pairs").grid
+    student.page("Parts")
     change(student, excitations=size[0], filters=size[1], order=size[2], iterations=2)
     student.user.until(lambda: student.document.run.result.settings.order == size[2])
     apply_theme("dark")
@@ -143,6 +145,7 @@ def test_every_page_draws_any_size_of_model_within_its_tab(student, size):
         assert page.size() == page.parentWidget().size() and page.width() < 450
         assert not page.grab().isNull()
     assert student.bench.dictionaries.shares.shape == size[:2]
+    assert student.page("Pairs") and grid.area((1, 1)).height() >= 14
 
 
 def test_pages_wait_for_a_model(student):
