@@ -12,8 +12,8 @@ from engine.audio.microphones import SpeechBand
 from engine.conditioning.balance import Balance
 from engine.conditioning.stray import find_stray
 from engine.room import locate
-from engine.room.census import Census
 from engine.room.locate import Located
+from engine.room.profiles import Profiler
 
 FIRST_SEED = 10_000  # lower ones are for tuning
 _ECHOES_LAST = 0.3  # the share of searches that drop twins first, so that the census meets an echo as the only spare
@@ -107,16 +107,17 @@ class Truth:
 def knowing_search(mix: np.ndarray, images: np.ndarray, rng: np.random.Generator) -> tuple[Located, dict]:
     """The search's outcome had it dropped only spare clusters, and the measures and regrets of each of its states."""
     located = locate.start(mix)
-    truth, census = Truth(located, images), Census(located.mixture.observation, located.votes)
+    truth, profiler = Truth(located, images), Profiler(located.mixture.observation, located.votes)
     for _ in range(locate.EXPLORING):
         located = located.iterated()
     states = {"talkers": np.array(len(images))}
     echoes_last = rng.random() < _ECHOES_LAST
     while (count := len(located.places)) > 1:
-        states[f"singles.{count}"], states[f"pairs.{count}"] = census.measured(located.places, located.assignment)
+        states[f"singles.{count}"], states[f"pairs.{count}"] = profiler.measured(located.places, located.assignment)
         states[f"regrets.{count}"] = regrets = truth.regrets(located)
         spare = int(np.argmin(regrets + rng.uniform(0, 0.012, count)))
-        located = located.without(truth.twin(located) if echoes_last and count > len(images) else spare)
+        spare = truth.twin(located) if echoes_last and count > len(images) else spare
+        located = located.iterated([other for other in range(count) if other != spare])
         if count - 1 == len(images):
             found = located
     return found, states

@@ -53,7 +53,7 @@ def fit(samples: Floats, settings: SeparationSettings, guidance: Guidance) -> It
         search = locate.search(samples, settings.talkers)
         located = yield from reported(search, lambda cost: Estimate(_FINDING, 0.05, cost, 0, samples[None].copy))
     located = yield from _settle(samples, located, guidance.hints, moving=True)
-    schedule = Schedule.suited_to(located, settings, len(located.places))
+    schedule = Schedule.suited_to(located, settings, len(located.places), bool(guidance.hints))
     yield from _separate(samples, located, schedule, settings, guidance.hints)
 
 

@@ -1,4 +1,4 @@
-"""Find the talkers on short windows: start with too many, then drop the least convincing, one at a time."""
+"""Find the talkers on short windows: start with too many, then drop the least convincing."""
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
@@ -8,11 +8,12 @@ import numpy as np
 from engine.arrays import Doubles, Floats
 from engine.audio.stft import Stft
 from engine.room import hermitian
-from engine.room.census import Census, likeliest_count
+from engine.room.census import likeliest_count, thinned
 from engine.room.clusters import Assignment, Mixture, shapes_of
 from engine.room.constraints import Constraints
 from engine.room.observation import Observation
 from engine.room.places import Places
+from engine.room.profiles import Profiler
 from engine.room.seeds import directions_of, find_seeds, onset_votes
 from engine.separation.hints import Hint
 from engine.separation.method import RATE
@@ -49,10 +50,6 @@ class Located:
             places = places.fitted_to(self.mixture.observation.coloured(shapes_of(self.assignment.moments[:, keep])))
         weights = self.mixture.weights(self.assignment.shares[keep])
         return replace(self, places=places, assignment=_assign(self.mixture, places, weights))
-
-    def without(self, talker: int) -> "Located":
-        """After an iteration in which the others share out this one's bins."""
-        return self.iterated([other for other in range(len(self.places)) if other != talker])
 
     def recentred(self) -> "Located":
         """With each talker's delay and tilt taken from the onsets that are theirs."""
@@ -110,13 +107,14 @@ def search(samples: Floats, talkers: int | None) -> Generator[float, None, Locat
     for _ in range(EXPLORING):
         yield located.assignment.cost
         located = located.iterated()
-    census, states, surplus = Census(located.mixture.observation, located.votes), {SEEDS: located}, {}
-    for count in range(SEEDS, talkers or 1, -1):
+    profiler, states, surplus = Profiler(located.mixture.observation, located.votes), {SEEDS: located}, {}
+    while (count := len(located.places)) > (talkers or 1):
         yield located.assignment.cost
-        spare, surplus[count] = census.judged(located.places, located.assignment)
+        remaining = count - 2 if count == SEEDS or (talkers and count > talkers + 2) else count - 1
+        kept, surplus[count] = thinned(*profiler.measured(located.places, located.assignment), remaining)
         if not talkers and surplus[count] < -_CERTAIN and count <= MAX_TALKERS:
             break
-        states[count - 1] = located = located.without(int(spare.argmax()))
+        states[remaining] = located = located.iterated(kept)
     located = states[talkers or likeliest_count(surplus)].recentred()
     return located.iterated(left_to_right(located.places))
 

@@ -25,10 +25,12 @@ class Schedule:
     rehearsing: bool  # whether to refine the lowest bins half way through modelling too
 
     @classmethod
-    def suited_to(cls, located: Located, settings: SeparationSettings, talkers: int) -> "Schedule":
+    def suited_to(
+        cls, located: Located, settings: SeparationSettings, talkers: int, hinted: bool = False
+    ) -> "Schedule":
         dry = located.blur < DRY
         milliseconds = settings.window_ms or _window_ms(dry, talkers, located.mixture.observation.times[-1])
-        mending = not dry and talkers > 1 and milliseconds >= 128
+        mending = not dry and talkers > (1 if hinted else 2) and milliseconds >= 128
         modelling = settings.iterations or 4
         return cls(Stft.lasting(milliseconds, RATE), 2 if dry else 12, modelling, mending, mending and talkers > 2)
 
