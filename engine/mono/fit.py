@@ -14,7 +14,7 @@ from engine.mono.explain import ITERATIONS, explain
 from engine.mono.features import Mixture, band_magnitudes
 from engine.mono.refine import plain_masks, refined_masks
 from engine.mono.sources import Source
-from engine.mono.teaching import taught_by_hints, taught_by_masks, without_noise
+from engine.mono.teaching import steady_noise, taught_by_hints, taught_by_masks, without_noise
 from engine.separation.hints import Hint, ruled_out
 from engine.separation.method import RATE, Estimate, Guidance
 from engine.separation.settings import SeparationSettings
@@ -63,17 +63,19 @@ class _Block:
 
 
 def fit(samples: Floats, settings: SeparationSettings, guidance: Guidance) -> Iterator[Estimate]:
-    """Separate the voices, then everything else if there is room for it, then the noise."""
+    """Separate the voices, then everything else if there is room for it, then the noise if there is one."""
     spectrum, voices, noise = STFT.forward(samples), guidance.voices, guidance.noise
     heard = bandwidth_of(np.square(np.abs(spectrum)).mean(axis=0))
     bands = bands_below(min([heard, *(voice.bandwidth for voice in voices)]))
+    background = Source.noise(noise.dictionary, bands) if noise else steady_noise(band_magnitudes(spectrum, bands))
     cleaned = [without_noise(voice.dictionary, noise.dictionary) if noise else voice.dictionary for voice in voices]
     sources = [Source.talker(own, voice.seconds, bands) for own, voice in zip(cleaned, voices, strict=True)]
-    if others := len(voices) < max(settings.talkers or 1, 1 if noise else 2):
+    least_talkers = settings.talkers or (1 if noise else 2)
+    if others := len(voices) < max(least_talkers, 1 if background else 2):
         sources.append(Source.anybody(bands))
     talkers = min(len(sources), settings.talkers or len(sources))
-    if noise:
-        sources.append(Source.noise(noise.dictionary, bands))
+    if background:
+        sources.append(background)
     scene = _Scene(tuple(sources), talkers, settings.iterations or ITERATIONS)
     block, scene = _hinted(spectrum, samples.shape[1], guidance.hints, scene)
     learning = _LEARNING if voices and others else 0

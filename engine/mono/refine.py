@@ -7,17 +7,20 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.compute.threads import each
+from engine.mono.factorization import TINY
 from engine.mono.features import Mixture, Side, features
 from engine.mono.network import REACH, trained_network
 from engine.mono.sources import Source
 
 _FRAMES_AT_ONCE = 512
+_DOUBT = 0.2  # between talkers, the plain masks' weight in the log-odds: the two seldom err alike
+_SHARPNESS = 1.5  # the power of the magnitudes in a plain mask
 _SUREST = 15  # log-odds
 
 
 def plain_masks(parts: Floats) -> Floats:
     """Masks from the sources' magnitudes (sources, bands, frames) alone."""
-    weights = parts * np.sqrt(parts) + np.float32(1e-25)
+    weights = parts**_SHARPNESS + np.float32(1e-25)
     return weights / weights.sum(axis=0)
 
 
@@ -52,4 +55,6 @@ def _shares(mixture: Mixture, own: Side, other: Side) -> Generator[None, None, F
         found[::2], found[1::2] = each(trained_network().log_odds, (told[::2], told[1::2]))
         odds[start:stop] = found[start - first : stop - first, :bands]
         yield
+    if not other.is_noise:
+        odds += _DOUBT * (_SHARPNESS * np.log((own.magnitudes + TINY) / (other.magnitudes + TINY)).T.clip(-5, 5) - odds)
     return 1 / (1 + np.exp(-odds.T.clip(-_SUREST, _SUREST)))

@@ -40,10 +40,17 @@ class Source:
     @classmethod
     def noise(cls, dictionary: Dictionary, bands: int) -> "Source":
         """A learned noise, which may also thump or knock in ways that its example did not."""
-        octaves = np.log2((band_frequencies()[:bands, None] + 60) / (_BUMP_HERTZ + 60))
+        return cls._of(dictionary, 0, bands, _NOISE_SPARSITY, 0)._as_noise()
+
+    @classmethod
+    def steady(cls, floor: Floats) -> "Source":
+        """A noise of which only the typical magnitudes are known, shape (bands,)."""
+        return cls(unit_norm(floor[:, None]), floor / floor.sum(), _NOISE_SPARSITY, 0)._as_noise()
+
+    def _as_noise(self) -> "Source":
+        octaves = np.log2((band_frequencies()[: len(self.profile), None] + 60) / (_BUMP_HERTZ + 60))
         bumps = np.exp(-0.5 * (octaves / _BUMP_OCTAVES) ** 2) + 1e-4
-        learned = replace(cls._of(dictionary, 0, bands, _NOISE_SPARSITY, 0), is_noise=True)
-        return learned.with_spectra(bumps.astype(np.float32))
+        return replace(self, is_noise=True).with_spectra(bumps.astype(np.float32))
 
     def with_spectra(self, magnitudes: Floats) -> "Source":
         """This source, which now also knows some frames (bands, frames)."""

@@ -14,6 +14,7 @@ from engine.mono.sources import Source
 _MOST_FRAMES = 96  # for each source
 _HINTED, _MASKED = 0.9, 0.85  # the share that a source must have, to count as alone
 _SPEECH_LEFT = 0.5  # of a pair's norm: with less, it was a pause
+_FAINT = 10**-2.2  # of the recording's power. Three talkers at once stay below it, and noise at 12 dB SNR reaches it
 _SYLLABLE, _PHRASE = 15, 63  # frames
 
 
@@ -25,6 +26,12 @@ def without_noise(voice: Dictionary, noise: Dictionary) -> Dictionary:
     left = np.linalg.norm(spectra * masks, axis=0)
     kept = left >= _SPEECH_LEFT * left.max()
     return Dictionary((voice.excitations * masks.T)[kept], voice.ar_coefficients[kept], (voice.gains * left)[kept])
+
+
+def steady_noise(magnitudes: Floats) -> Source | None:
+    """The noise under a recording, from what each band hardly ever falls below. None if it is faint."""
+    floor = np.quantile(magnitudes, 0.1, axis=1).astype(np.float32)
+    return Source.steady(floor) if floor @ floor > _FAINT * np.square(magnitudes).sum(axis=0).mean() else None
 
 
 def taught_by_hints(sources: Sequence[Source], magnitudes: Floats, present: NDArray[np.bool_]) -> tuple[Source, ...]:

@@ -59,10 +59,11 @@ def test_one_voice_is_enough(truth, voices):
     assert min(map(sdr, truth, tracks)) > 3.5
 
 
-def test_with_one_talker_everything_else_is_background(truth, voices, fan):
-    result = engine.separate(truth[0] + fan[:32_000], RATE, voices=voices[:1], talkers=1)
-    assert len(result.talkers) == 1
-    assert sdr(fan[:32_000], result.background[0]) > 3
+@pytest.mark.parametrize("talkers", [1, None])
+def test_a_steady_noise_needs_no_example_beside_a_voice(truth, voices, fan, talkers):
+    result = engine.separate(truth[0] + fan[:32_000], RATE, voices=voices[:1], talkers=talkers)
+    assert len(result.talkers) == (talkers or 2)
+    assert sdr(fan[:32_000], result.background[0]) > 5
 
 
 @pytest.mark.parametrize("rate", [8000, 16_000, 44_100])

@@ -44,7 +44,7 @@ def test_the_spectral_prior_beats_both_baselines(scene):
         image_sdr(scene, engine.separate(scene.sum(axis=0), RATE, method=method, talkers=3).talkers).mean()
         for method in METHODS
     )
-    assert svf > phase + 0.2 > naive > 2
+    assert svf > phase + 0.3 > naive > 1
 
 
 @pytest.mark.parametrize("delays", [(-0.7, 0.6), (-6.6, 8.1), (-60.2, 35.5)])
