@@ -1,9 +1,11 @@
 """Random use of the real window with the real engine. For a long one: `SOAK_ACTIONS=6000 pytest -s` on this file."""
 
+import gc
 import os
 import random
 import resource
 import threading
+from collections import Counter
 
 import numpy as np
 import soxr
@@ -136,8 +138,7 @@ class Monkey:
         user, window, document = self.user, self.window, self.user.document
         if window.fitter.paused:
             user.press("P")
-        user.settle()
-        user.until(lambda: all(thread.name != THREAD_NAME for thread in threading.enumerate()))
+        user.until(lambda: user.settle() or all(thread.name != THREAD_NAME for thread in threading.enumerate()))
         assert not user.faults
         assert not user.dialogs(QDialog)
         assert not any(run.live for run in document.runs.values())
@@ -169,5 +170,10 @@ def test_random_use_leaves_nothing_broken_stale_or_running(loopback, launch, aud
             monkey.act()
         monkey.inspect()
         peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+    monkey.load(files[-1])
+    monkey.inspect()
+    gc.collect()
+    alive = Counter(type(each).__name__ for each in gc.get_objects())
+    assert [alive[kind] for kind in ("Document", "Sound", "Lane", "Run")] == [1, 1, 1, 0]  # the silent file's
     print("Peak memory in MB after each tenth:", [peaks[len(peaks) * tenth // 10 - 1] for tenth in range(1, 11)])
     assert ACTIONS < 3000 or peaks[-1] < 1.1 * peaks[len(peaks) // 2]

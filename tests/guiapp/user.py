@@ -59,9 +59,12 @@ class User:
         """Wait until nothing is left to fit, draw, read or write."""
 
         def calm():
-            for _ in range(3):
+            """For several turns in a row, since one piece of work may start the next in the following turn."""
+            for _ in range(4):
+                if workers_busy() or self.window.fitter.busy:
+                    return False
                 self.breathe()
-            return not (workers_busy() or self.window.fitter.busy)
+            return not workers_busy()
 
         self.until(calm)
 
