@@ -7,12 +7,14 @@ says only what is true: "is" where one talker has nearly all of the box's energy
 """
 
 import argparse
+import heapq
 import itertools
 from pathlib import Path
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from benchmarks.generator import fresh_scenes
 from benchmarks.scenes import Scene, load_scenes
 from benchmarks.table import print_table
 from engine.audio.sound import Recording, Sound
@@ -74,21 +76,24 @@ def mended(attempt: Attempt) -> Attempt:
     return attempt
 
 
+def report(name: str, scenes: list[Scene]) -> None:
+    rows, figures = [], []
+    for before in heapq.nsmallest(3, (Attempt(scene) for scene in scenes if len(scene.images) > 2), key=Attempt.sdr):
+        after = mended(before)
+        rest = ~after.painted()
+        figures.append([before.sdr(), after.sdr(), after.sdr(rest) - before.sdr(rest)])
+        rows.append([before.scene.name, f"{1 - rest.mean():.1%}", *(f"{figure:.1f}" for figure in figures[-1])])
+    rows.append(["mean", "", *(f"{figure:.1f}" for figure in np.mean(figures, axis=0))])
+    header = ["scene", "painted", "before", "after", "gain outside the paint"]
+    print_table(f"Image SDR in dB with {HINTS} hints, on the worst {name} scenes", header, rows)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
-    scenes = [scene for scene in load_scenes(parser.parse_args().data / "scenes") if len(scene.images) > 2]
-    rows, figures = [], []
-    for before in sorted(map(Attempt, scenes), key=Attempt.sdr)[:3]:
-        after = mended(before)
-        rest = ~after.painted()
-        figures.append(
-            [before.sdr(rest), after.sdr(rest), after.sdr(rest) - before.sdr(rest), after.sdr() - before.sdr()]
-        )
-        rows.append([before.scene.name, f"{1 - rest.mean():.0%}", *(f"{figure:.1f}" for figure in figures[-1])])
-    rows.append(["mean", "", *(f"{figure:.1f}" for figure in np.mean(figures, axis=0))])
-    header = ["scene", "painted", "outside, before", "outside, after", "gain outside", "gain in all"]
-    print_table(f"Image SDR in dB with {HINTS} hints", header, rows)
+    data = parser.parse_args().data
+    report("fixed", load_scenes(data / "scenes"))
+    report("fresh", fresh_scenes(data, 140))
 
 
 if __name__ == "__main__":

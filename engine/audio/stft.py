@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from engine.arrays import Doubles, Floats, Spectrum
 from engine.audio.fourier import fast_length, windowed_rfft
@@ -41,11 +42,11 @@ class Stft:
 
     def frequencies(self, rate: int) -> Doubles:
         """Each bin's frequency in hertz."""
-        return np.arange(self.bins) * (rate / self.size)
+        return np.arange(self.bins, dtype=np.float64) * (rate / self.size)
 
     def times(self, frames: int, rate: int) -> Doubles:
         """Each frame's centre in seconds."""
-        return np.arange(frames) * (self.hop / rate)
+        return np.arange(frames, dtype=np.float64) * (self.hop / rate)
 
     def forward(self, samples: Floats) -> Spectrum:
         """Transform (..., samples) into (..., bins, frames)."""
@@ -76,7 +77,7 @@ class Stft:
         each(transform, np.ndindex(spectrum.shape[:-2]))
         return samples
 
-    def _overlap_add(self, pieces: Floats) -> Floats:
+    def _overlap_add(self, pieces: NDArray[np.floating]) -> Floats:
         frames = len(pieces)
         total = np.zeros((frames + self.overlap - 1, self.hop), np.float32)
         for part in range(self.overlap):

@@ -139,7 +139,7 @@ def _assign(
             for t in range(frames):
                 row += log(total[t])
                 total[t] = f32(1) / total[t]
-            likelihood += row
+            likelihood += float(row)
             for k in range(talkers):
                 for t in range(frames):
                     posterior[k, f, t] = share = posterior[k, f, t] * total[t]

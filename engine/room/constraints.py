@@ -7,13 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Doubles, Floats
+from engine.audio.stft import Stft
 from engine.room import hermitian
 from engine.room.clusters import UNLIKELY
 from engine.room.observation import Observation
 from engine.separation.hints import Hint, ruled_out
+from engine.separation.method import RATE
 
 _MEANT = 0.8  # the share of the energy under a stroke that its loudest bins hold
-_RULED_OUT = 1e-5
+_BRUSH = Stft(1024)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,12 +51,26 @@ class Constraints:
             powers[self.unlikely[:, : powers.shape[1]]] *= UNLIKELY
         return powers
 
-    def on_outcome(self, powers: Floats) -> Floats:
-        return powers if self.absent is None else np.where(self.absent, _RULED_OUT * powers, powers)
-
     def on_shapes(self, shapes: Doubles) -> Doubles:
         """The whitened shapes of the lowest bins, up to a factor."""
         if self.anchors is None or self.hold is None:
             return shapes
         anchors = hermitian.loaded(self.anchors[..., : shapes.shape[2]], 0)
         return (1 - self.hold) * hermitian.loaded(shapes, 0) + self.hold * anchors
+
+
+def obeying(tracks: Floats, talkers: int, hints: Sequence[Hint]) -> Floats:
+    """The tracks with what the hints rule out given to the other talkers or, if none is left, to the background.
+
+    The fit's long window would smear a stroke over its neighbourhood, or miss a thin one.
+    """
+    spectra = _BRUSH.forward(tracks[:talkers])
+    absent = ruled_out(hints, talkers, _BRUSH.frequencies(RATE), _BRUSH.times(spectra.shape[-1], RATE))[:, None]
+    claims = ~absent * (np.square(np.abs(spectra)).sum(axis=1, keepdims=True) + np.float32(1e-12))
+    taken = absent * spectra
+    given = claims / np.maximum(claims.sum(axis=0), np.float32(1e-30)) * taken.sum(axis=0)
+    changes = _BRUSH.inverse(given - taken, tracks.shape[-1])
+    rest = tracks[talkers:]
+    if absent.all(axis=0).any():
+        rest = (rest.sum(axis=0) - changes.sum(axis=0))[None]
+    return np.concatenate([tracks[:talkers] + changes, rest])

@@ -1,6 +1,7 @@
 """What the refining network is shown of a model's lowest bins. Every number is within a few units of zero."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.arrays import Doubles, Floats
 from engine.compute.threads import each
@@ -56,7 +57,7 @@ class Evidence:
         steady = np.concatenate([patched, scene], dtype=np.float32)
         return self.features[:, :, :patches], steady, self._importance[:patches]
 
-    def _show(self, plane: int, values: Floats) -> None:
+    def _show(self, plane: int, values: NDArray[np.floating]) -> None:
         patches, frames = values.shape[-2] // PATCH, values.shape[-1]
         self._planes[plane][:, :patches] = values.reshape(-1, patches, PATCH, frames)
 

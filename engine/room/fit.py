@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.arrays import Doubles, Floats
 from engine.room import locate
-from engine.room.constraints import Constraints
+from engine.room.constraints import Constraints, obeying
 from engine.room.fullrank import FullRank
 from engine.room.labels import mended_labels
 from engine.room.locate import Located
@@ -39,10 +39,11 @@ class _Scene:
 
     def follow(self, samples: Floats, hints: tuple[Hint, ...]) -> Iterator[Estimate]:
         located = yield from _settle(samples, locate.start(samples, self.places), hints, moving=False)
-        schedule, known = self.schedule, self.shapes
         if np.sum(located.seconds_heard > _BUSY_SECONDS) <= 2 < len(self.places) and not self.settings.window_ms:
-            schedule, known = replace(schedule, stft=Schedule.suited_to(located, self.settings, 2).stft), None
-        yield from _separate(samples, located, schedule, self.settings, hints, known)
+            schedule = replace(self.schedule, stft=Schedule.suited_to(located, self.settings, 2).stft)
+            yield from _separate(samples, located, schedule, self.settings, hints)
+        else:
+            yield from _separate(samples, located, self.schedule, self.settings, hints, self.shapes)
 
 
 def fit(samples: Floats, settings: SeparationSettings, guidance: Guidance) -> Iterator[Estimate]:
@@ -97,7 +98,7 @@ def _separate(
 
     direct, before = located.places.direct(state.model.shapes, observation), state.model
     for done, model in enumerate(refine(state, direct, located.blur, constraints, REACHES), 1):
-        render = functools.partial(_finished, samples, model, constraints)
+        render = functools.partial(_finished, samples, model, hints)
         progress, change, before = 1 - 0.35 * (1 - done / len(REACHES)), model.change_from(before), model
         estimate = Estimate("Refining", progress, change, talkers, render, directions, state.voices)
         if done == len(REACHES):
@@ -122,9 +123,9 @@ def _model(state: Modelled, located: Located, schedule: Schedule, constraints: C
         yield state
 
 
-def _finished(samples: Floats, model: FullRank, constraints: Constraints) -> Floats:
-    model = denoised(model, REACHES[0])
-    return _filtered(samples, replace(model, powers=constraints.on_outcome(model.powers)))
+def _finished(samples: Floats, model: FullRank, hints: tuple[Hint, ...]) -> Floats:
+    tracks = _filtered(samples, denoised(model, REACHES[0]))
+    return obeying(tracks, len(model.powers), hints) if hints else tracks
 
 
 def _masked(samples: Floats, observation: Observation, posterior: Floats) -> Floats:

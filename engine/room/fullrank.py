@@ -113,7 +113,7 @@ def _sweep(
         for t in range(frames):
             trace[t] = f32(2) * (s0[t] * x0[t] + s1[t] * x1[t] + s2[t] * x2[t] + s3[t] * x3[t])
             row += trace[t] - log(z0[t])
-        cost += row
+        cost += float(row)
         for i in range(3, -1, -1):
             inverse, product, pull = work[i], products[i, f], work[4 + i]
             if i:

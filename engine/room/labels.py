@@ -61,8 +61,8 @@ def measured(
     for weights in _neighbours(bins, spacing):
         expected.append(hermitian.sandwich(observation.whitening[:, None, :bins], recorded @ weights))
     for each in expected:
-        theirs = hermitian.loaded(each, 0.02)
-        measures.append(np.log(hermitian.dot(hermitian.adjugate(own_shapes)[:, :, None], theirs[:, None])) + 0.5)
+        loaded = hermitian.loaded(each, 0.02)
+        measures.append(np.log(hermitian.dot(hermitian.adjugate(own_shapes)[:, :, None], loaded[:, None])) + 0.5)
     measures += [0.5 * np.log(hermitian.determinant(own_shapes))[:, None] + 1, 2 * np.eye(talkers)[..., None]]
     measures += [np.log2((np.arange(bins) + 4) * spacing / 300), np.log2(spacing / 4), talkers - 3]
     measures += _objections(heard, absent, bins) if absent is not None else [0, 0, 0]

@@ -39,7 +39,7 @@ class Located:
 
     @classmethod
     def at(cls, places: Places, mixture: Mixture, votes: Floats, loading: float = _FIRST_LOADING) -> "Located":
-        even = np.ones((len(places), len(mixture.centres), votes.shape[2]), np.float32) / len(places)
+        even = np.full((len(places), len(mixture.centres), votes.shape[2]), 1 / len(places), np.float32)
         return cls(mixture, votes, places, _assign(mixture, places, even, loading))
 
     def iterated(self, keep: Sequence[int] | None = None, moving: bool = True) -> "Located":

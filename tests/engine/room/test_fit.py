@@ -113,3 +113,11 @@ def test_a_harmonic_on_the_wrong_track_is_given_back(mix):
         np.mean(mended_labels(observation, state.model.shapes, direct, state.heard, None)[:, band] == swap[:, band])
         > 0.8
     )
+
+
+def test_what_nobody_may_have_goes_to_the_background(dry):
+    samples = placed(dry[:1, BUSY], [2])[0]
+    talker, background = last(samples, Guidance((Hint(0, "not", (Box(1, 1.2, 0, 8000),)),)), talkers=1).render()
+    assert_allclose(talker + background, samples, atol=1e-4)
+    assert np.abs(talker[:, 17_000:18_200]).max() < 1e-3 < np.abs(background[:, 17_000:18_200]).max()
+    assert np.sum(background[:, :15_000] ** 2) < 0.01 * np.sum(samples[:, :15_000] ** 2)
