@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from engine.sourcefilter.views import ActivePair, Moment
 
 _MOST_PAIRS = 4
-_RANGE_DB = 80
+_RANGE_DB = 65
 _SPEECH_HZ = 4000
 
 
