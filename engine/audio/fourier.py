@@ -9,7 +9,8 @@ from engine.arrays import Floats, Spectrum
 
 def windowed_rfft(frames: Floats, window: Floats, out: Spectrum | None = None) -> Spectrum:
     """The transform of `frames * window` along the last axis. Only when it normalises does numpy stay in float32."""
-    return np.fft.rfft(frames * (window * window.shape[-1]), norm="forward", out=out)
+    scaled = frames * (window * window.shape[-1])
+    return np.fft.rfft(scaled, norm="forward", out=out)  # type: ignore[return-value, arg-type]
 
 
 def fast_length(least: int) -> int:

@@ -68,7 +68,7 @@ class SpeechBand:
 
 
 def _frame_powers(spectrum: Spectrum) -> Floats:
-    return np.vecdot(spectrum, spectrum, axis=0).real
+    return np.vecdot(spectrum.T, spectrum.T).real
 
 
 def _is_lively(powers: Floats | Doubles) -> bool:

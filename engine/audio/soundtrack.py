@@ -100,9 +100,8 @@ class Soundtrack:
     def _converted(self, resampler: av.AudioResampler, frame: av.AudioFrame | None) -> Iterator[Floats]:
         for converted in resampler.resample(frame):
             self._intact = self._decoded = self._decoded + converted.samples
-            yield np.frombuffer(converted.planes[0], np.float32, converted.samples * self.channels).reshape(
-                -1, self.channels
-            )
+            plane = memoryview(converted.planes[0])
+            yield np.frombuffer(plane, np.float32, converted.samples * self.channels).reshape(-1, self.channels)
 
     def _frames(self) -> Iterator[av.AudioFrame]:
         try:

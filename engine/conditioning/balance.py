@@ -47,7 +47,7 @@ class Balance:
         if self.lag:
             length, starts = tracks.shape[-1] - abs(self.lag), (max(-self.lag, 0), max(self.lag, 0))
             tracks = np.stack([tracks[:, side, start : start + length] for side, start in enumerate(starts)], axis=1)
-        return tracks * (1 / self.gains)
+        return tracks * np.reciprocal(self.gains)
 
     def applied_to(self, directions: tuple[Direction, ...]) -> tuple[Direction, ...]:
         """Directions in the recording, as the method sees them."""

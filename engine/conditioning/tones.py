@@ -63,7 +63,7 @@ def tones_at(frequencies: Doubles, samples: Floats) -> Floats:
     seen = seen * carriers[1 : seen.shape[1] + 1].conj()
     amplitudes = np.empty((channels, *carriers.shape), np.complex128)
     for channel, tone in np.ndindex(channels, len(steps)):
-        wander = _WANDER * max(frequencies[tone], 100)
+        wander = _WANDER * max(float(frequencies[tone]), 100)
         amplitudes[channel, :, tone] = _tracked(seen[channel, :, tone], len(carriers), wander)
     fade = 1 - np.abs(np.arange(STFT.size) - STFT.hop) / STFT.hop
     shapes = (waves.conj() * fade[:, None]).astype(np.complex64).view(np.float32)

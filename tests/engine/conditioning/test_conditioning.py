@@ -59,6 +59,12 @@ def test_silence_and_beeps_are_cut_out_and_hints_move_along(mix):
     assert cleaned.moved(hints) == (Hint(1, "not", (Box(0, 2, 0, 500),)),)
 
 
+@pytest.mark.parametrize("place", [50_000, 70_016, 90_111])
+def test_sound_that_silence_parted_is_joined_to_the_sample(mix, place):
+    parted = np.concatenate([mix[:, :place], np.zeros((2, 12_345)), mix[:, place:]], axis=1)
+    np.testing.assert_array_equal(passage(parted).samples, mix)
+
+
 def test_a_knock_is_cut_out_but_a_shouted_syllable_is_not(mix, dry, rng):
     decay = 40 * mix.std() * np.exp(-TIMES[:8000] / 0.03)
     cleaned = passage(np.concatenate([mix, decay * rng.standard_normal((2, 8000))], axis=1))
