@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from guiapp.shell.window import MainWindow
 
 _SWITCH_SECONDS = 0.0005  # the GUI thread waits this long for Python's lock on each of its many short calls
+_FIRST_PAINT_MS = 25
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -69,5 +70,5 @@ def open_window(files: Sequence[Path] = ()) -> MainWindow:
         hints.colorSchemeChanged.connect(dress)
     window = MainWindow()
     window.show()
-    QTimer.singleShot(50, begin)
+    QTimer.singleShot(_FIRST_PAINT_MS, begin)
     return window
