@@ -93,7 +93,7 @@ def _coherences(spectrum: Spectrum) -> tuple[Spectrum, Spectrum]:
         products = np.pad((values[1:] * values[:-1].conj()).sum(axis=1), ends)
         scales = np.pad(powers[1:] + powers[:-1], ends)
         above, below = (np.moveaxis(pairs[1:] + pairs[:-1], 0, axis) for pairs in (products, scales))
-        return summed(above * turn) / (summed(below) / 2 + np.float32(1e-10))
+        return np.asarray(summed(above * turn) / (summed(below) / 2 + np.float32(1e-10)), np.complex64)
 
     advance = np.exp(-2j * np.pi * np.arange(STFT.bins) / STFT.overlap).astype(np.complex64)
     return agreement(-2, -1), agreement(-1, advance[:, None])

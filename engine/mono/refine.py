@@ -13,7 +13,8 @@ from engine.mono.network import REACH, trained_network
 from engine.mono.sources import Source
 
 _FRAMES_AT_ONCE = 512
-_DOUBT = 0.2  # between talkers, the plain masks' weight in the log-odds: the two seldom err alike
+# Between talkers, the plain masks' weight in the log-odds. The network is oversure where one of them is unknown.
+_DOUBT, _DOUBT_OF_ANYBODY = 0.2, 0.5
 _SHARPNESS = 1.5  # the power of the magnitudes in a plain mask
 _SUREST = 15  # log-odds
 
@@ -31,7 +32,7 @@ def refined_masks(mixture: Mixture, sources: Sequence[Source], parts: Floats) ->
     """
     noisy = sources[-1].is_noise
     talkers = len(sources) - noisy
-    weights, speech = np.ones_like(parts[:talkers]), np.float32(1)
+    weights, speech = np.ones_like(parts[:talkers]), np.ones_like(parts[0])
     if noisy:
         speech = yield from _shares(mixture, Side.of(sources[:-1], parts[:-1]), Side.of(sources[-1:], parts[-1:]))
         mixture = Mixture.of(mixture.spectrum, mixture.magnitudes * speech)
@@ -56,5 +57,6 @@ def _shares(mixture: Mixture, own: Side, other: Side) -> Generator[None, None, F
         odds[start:stop] = found[start - first : stop - first, :bands]
         yield
     if not other.is_noise:
-        odds += _DOUBT * (_SHARPNESS * np.log((own.magnitudes + TINY) / (other.magnitudes + TINY)).T.clip(-5, 5) - odds)
+        doubt = _DOUBT_OF_ANYBODY if min(own.knowledge, other.knowledge) < 0 else _DOUBT
+        odds += doubt * (_SHARPNESS * np.log((own.magnitudes + TINY) / (other.magnitudes + TINY)).T.clip(-5, 5) - odds)
     return 1 / (1 + np.exp(-odds.T.clip(-_SUREST, _SUREST)))
