@@ -2,6 +2,7 @@
 
 import atexit
 import contextlib
+import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -100,6 +101,8 @@ def _opened(portaudio: Any, kind: Kind, name: str | None, rates: Sequence[int], 
 
 def _portaudio(refresh: bool) -> Any:
     """The sounddevice module. Its list of devices can be refreshed only while no stream is open."""
+    if "sounddevice" not in sys.modules and sys.platform == "linux" and _aborts():
+        raise DeviceError("There is no sound, because ALSA has no configuration. Everything else works without it.")
     try:
         if refresh and sys.modules.get("sounddevice") and not _open:
             sys.modules["sounddevice"]._terminate()
@@ -111,6 +114,11 @@ def _portaudio(refresh: bool) -> Any:
             "On Debian and Ubuntu, install libportaudio2. Everything else works without it."
         ) from error
     return sounddevice
+
+
+def _aborts() -> bool:
+    """Whether starting PortAudio would kill the process, and the user's work with it: tried in another one."""
+    return subprocess.run([sys.executable, "-c", "import sounddevice"], capture_output=True, check=False).returncode < 0
 
 
 def _devices(portaudio: Any, kind: Kind) -> list[Device]:
