@@ -112,7 +112,7 @@ class Driver:
         project = path.with_suffix(".talkapart")
         yield "save", self.wait(lambda: window.files.save(project), done=lambda: not document.modified)
         yield "reopen, until it is drawn", self._open(project)
-        yield "Stop a separation, until it can be played", self._stop(wait.seconds)
+        yield "Stop a separation, until its last tracks are made", self._stop(wait.seconds)
         hint = Hint(0, "is", (Box(0.5, 1, 200, 2000),))
         yield "refit after a hint", self._fit(guidance=Guidance(hints=(hint,)))
         for method in ("svf", "phase"):
@@ -124,7 +124,7 @@ class Driver:
         yield "separate: `mono`", self._fit(separation=replace(room, method="mono"))
         yield "decompose", (wait := self._fit(task="decompose"))
         yield "sweep nine sizes", self._sweep()
-        yield "Stop a decomposition, until it can be played", self._stop(wait.seconds)
+        yield "Stop a decomposition, until its last tracks are made", self._stop(wait.seconds)
 
     def _open(self, path: Path) -> Wait:
         before = self.document.recording

@@ -18,8 +18,9 @@ from guiapp.worker import Worker
 
 QUICK_SECONDS = 30  # of sound: up to here a run takes about a second
 
-_RENDER_SHARE = 0.1  # of the time, at most, goes into the sounds of unfinished fits
-_RENDER_REST = 0.4  # seconds, at least, between two of them
+_RENDER_SHARE = 0.05  # of the time, at most, goes into the sounds of unfinished fits
+_RENDER_REST = 0.7  # seconds, at least, between two of them
+_NEARLY_OVER = 0.15  # seconds before the end, from which they would only delay the real ones
 
 
 @dataclass
@@ -52,6 +53,7 @@ class Fitter(QObject):
         self._number = 0  # of the last run that was shown
         self._fit = Worker(self._fail, self)
         self._render = Worker(self._fail, self)
+        self._finish = Worker(self._fail, self)  # the last sounds must not wait for unfinished ones
         self._pace = Pace(self._publish, self)
         self._soon = QTimer(self)
         self._soon.setSingleShot(True)
@@ -121,6 +123,7 @@ class Fitter(QObject):
         self._attempt, self.paused = _Attempt(number, cast, recast), paused
         self.refused = False
         self._render.cancel()
+        self._finish.cancel()
         job = functools.partial(timed_fit, recording, choices.settings, cast.guidance, span)
         self._fit.start(job, self._take_step, self._take_last, 0 if paused else math.inf)
         self.started.emit()
@@ -169,14 +172,21 @@ class Fitter(QObject):
                 attempt.run = replace(attempt.run, sounds=rendered.sounds)
                 self._pace.now()
 
-        if self.paused or (not self._render.busy and began >= attempt.next_render):
+        if self.paused or (not self._render.busy and began >= attempt.next_render and not self._nearly_over(run)):
             self._render.start(functools.partial(rendering, run), on_done=take)
+
+    def _nearly_over(self, run: Run) -> bool:
+        """Judging by the last run of the same method."""
+        method = run.choices.settings.method
+        alike = [old for old in self._document.history if old.state == "done" and old.choices.settings.method == method]
+        return bool(alike) and abs(alike[-1].seconds - run.seconds) < _NEARLY_OVER
 
     def _end(self, state: Literal["stopped", "done"]) -> None:
         assert self._attempt and self._attempt.run
         self._attempt.ending, self.paused = state, False
         job = functools.partial(rendering, replace(self._attempt.run, state=state), hurried=True)
-        self._render.start(job, on_done=self._keep)
+        self._render.cancel()
+        self._finish.start(job, on_done=self._keep)
         self.changed.emit()
         self._pace.ask()
 
@@ -197,8 +207,8 @@ class Fitter(QObject):
         self._document.report(error)
 
     def _abandon(self) -> None:
-        self._fit.cancel()
-        self._render.cancel()
+        for worker in (self._fit, self._render, self._finish):
+            worker.cancel()
         self._attempt, self.paused = None, False
         for run in [run for run in self._document.runs.values() if run.live]:
             self._document.remove_run(run.number)

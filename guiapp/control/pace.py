@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from PyQt6.QtCore import QObject, QTimer
 
-_SHARE = 0.07  # of the time, at most, goes into drawing
-_SHORTEST, _LONGEST = 0.04, 0.35  # seconds between two showings
+_SHARE = 0.04  # of the time, at most, goes into drawing
+_SHORTEST, _LONGEST = 0.05, 0.5  # seconds between two showings
 
 
 class Pace(QObject):

@@ -54,7 +54,7 @@ class Recovery(QObject):
         self._timer.timeout.connect(self._keep)
         for signal in (document.work_changed, document.runs_changed):
             signal.connect(self._schedule)
-        document.recording_changed.connect(self.discard)
+        document.recording_changed.connect(self._discard_in_background)
 
     def leftovers(self) -> list[Leftover]:
         """The work that earlier processes left unsaved."""
@@ -85,9 +85,15 @@ class Recovery(QObject):
             self._own.discard()
         self._own, self._written = None, ()
 
+    def _discard_in_background(self) -> None:
+        self._timer.stop()
+        if self._own:
+            self._worker.call(self._own.discard)
+        self._own, self._written = None, ()
+
     def _schedule(self) -> None:
         if not self._document.modified:
-            self.discard()
+            self._discard_in_background()
         elif not self._timer.isActive():
             self._timer.start(DELAY_MS)
 

@@ -27,6 +27,7 @@ class Document(QObject):
     runs_changed = pyqtSignal()  # a run has come, ended or gone, or another is shown
     tracks_changed = pyqtSignal()
     work_changed = pyqtSignal()  # there is more to lose, or it has been saved
+    dropped = pyqtSignal(object)  # sounds and runs that are no longer needed
 
     run_requested = pyqtSignal()
     listen_requested = pyqtSignal(str)
@@ -59,6 +60,8 @@ class Document(QObject):
         runs: Sequence[Run] = (),
     ) -> None:
         """Start on another recording, showing the last of `runs`. Without `choices`, task and settings stay."""
+        if self.recording:
+            self.dropped.emit((self.recording, self.references, self.choices, self.runs, self.tracks))
         self.recording, self.references, self.path = recording, references, None
         self.choices = choices or self.choices.for_another_recording()
         self.runs = {run.number: run for run in sorted(runs, key=lambda run: run.number)}
@@ -194,7 +197,7 @@ class Document(QObject):
         self._announce_runs()
 
     def _forget(self, number: int) -> None:
-        del self.runs[number]
+        self.dropped.emit(self.runs.pop(number))
         self._shown.remove(number)
 
     def _announce_runs(self) -> None:

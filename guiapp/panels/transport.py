@@ -102,7 +102,7 @@ class Transport(QWidget):
         if self._warmup.busy:
             return self._warmup.text, self._warmup.progress, None
         if run and not fitter.running:
-            return "Making the tracks", 1, None
+            return "Making the tracks" if run.result.progress == 1 else "Stopped. Making the tracks", 1, None
         if run:
             result = run.result
             iterating = result.objective and any(stage == result.stage for stage, _ in result.stages)

@@ -6,6 +6,7 @@ from PyQt6.QtWidgets import QAbstractButton, QDialog, QMainWindow, QWidget
 
 from guiapp.control.assessor import Assessor
 from guiapp.control.chore import Chore
+from guiapp.control.disposal import dispose_in_background
 from guiapp.control.files import Files
 from guiapp.control.fitter import Fitter
 from guiapp.control.listening import Listening
@@ -36,6 +37,7 @@ class MainWindow(QMainWindow):
         self.fitter, self.listening, self.files = Fitter(document), Listening(document), Files(document)
         self.warmup, self.recovery = Chore(document), Recovery(document, self.files)
         Assessor(document)
+        dispose_in_background(document)
 
         self.voices = VoicesPanel(document)
         self.settings, self.runs = SettingsPanel(document, self.voices), RunsPanel(document)
