@@ -1,5 +1,8 @@
 """The open separators that `room` is measured against, each from samples to stereo images."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 import pyroomacoustics as pra
 import scipy.signal
@@ -32,18 +35,18 @@ def _cacgmm(spectrum: np.ndarray, talkers: int) -> np.ndarray:
     return model.posterior[:, None] * spectrum
 
 
-def _projected(demixed: np.ndarray, spectrum: np.ndarray) -> np.ndarray:
-    return np.array([demixed * pra.bss.projection_back(demixed, side.T).conj() for side in spectrum]).transpose(
-        3, 0, 2, 1
+def _demixing(method: Callable, spectrum: np.ndarray, talkers: int) -> np.ndarray:
+    """Images by the mixing matrices that give the recording back exactly."""
+    demixed = method(spectrum.T, n_iter=50, proj_back=False)
+    mixing = np.linalg.solve(
+        np.einsum("tfk,tfj->fkj", demixed.conj(), demixed), np.einsum("tfk,cft->fkc", demixed.conj(), spectrum)
     )
+    return np.einsum("fkc,tfk->kcft", mixing, demixed)
 
 
-def _auxiva(spectrum: np.ndarray, talkers: int) -> np.ndarray:
-    return _projected(pra.bss.auxiva(spectrum.T, n_iter=50, proj_back=False), spectrum)
-
-
-def _ilrma(spectrum: np.ndarray, talkers: int) -> np.ndarray:
-    return _projected(pra.bss.ilrma(spectrum.T, n_iter=50, proj_back=False), spectrum)
-
-
-_PEERS = {"FastMNMF2": _fastmnmf2, "cACGMM": _cacgmm, "AuxIVA": _auxiva, "ILRMA": _ilrma}
+_PEERS = {
+    "FastMNMF2": _fastmnmf2,
+    "cACGMM": _cacgmm,
+    "AuxIVA": partial(_demixing, pra.bss.auxiva),
+    "ILRMA": partial(_demixing, pra.bss.ilrma),
+}

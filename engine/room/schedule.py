@@ -37,6 +37,9 @@ class Schedule:
 
 def _window_ms(dry: bool, talkers: int, seconds: float) -> float:
     """A window should hold the echo and leave enough frames. More than two voices share fewer bins in a short one."""
-    if talkers == 1 or (dry and talkers > 2):
+    if talkers == 1:
         return 64
-    return min(192 if dry else 448 if talkers == 2 else 256, 64 * max(round(seconds - 0.5), 2))
+    longest = 64 * max(round(seconds - 0.5), 2)
+    if talkers == 2:
+        return min(192 if dry else 448, longest)
+    return min(96 if dry else 384 if seconds > 12 else 256, longest)
