@@ -51,6 +51,11 @@ def each(function: Callable[[Item], Outcome], items: Iterable[Item]) -> list[Out
     return outcomes
 
 
+def together(*jobs: Callable[[], Any]) -> list[Any]:
+    """What each job returns. Give the longest first."""
+    return each(lambda job: job(), jobs)
+
+
 def spread(function: Callable[..., Outcome], count: int, *arguments: Any) -> list[Outcome]:
     """Call `function(start, stop, *arguments)` on one slice of `range(count)` per core."""
     parts = max(min(CORES, count), 1)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Doubles, Floats
-from engine.compute.threads import each
+from engine.compute.threads import together
 from engine.room import hermitian
 from engine.room.fullrank import FullRank
 from engine.room.network import PATCH
@@ -26,10 +26,12 @@ class Evidence:
         self._planes = [as_bins(plane) for plane in self.features.reshape(PLANES, PATCH, *self.features.shape[1:])]
         self._importance = np.sqrt(self._power.reshape(-1, PATCH, frames).sum(axis=1)) + np.float32(1e-3)
 
-        self._show(4, self._posterior(hermitian.loaded(direct, 0.15))[0])
-        self._show(5, self._relative(modelled))
-        self._show(6, 0.25 * np.log(self._power + np.float32(1e-6)) + 0.5)
-        self._show(7, self._relative(observation.quiet_power[:bins, None] + np.float32(POWER_FLOOR)))
+        together(
+            lambda: self._show(4, self._posterior(hermitian.loaded(direct, 0.15))[0]),
+            lambda: self._show(5, self._relative(modelled)),
+            lambda: self._show(6, 0.25 * np.log(self._power + np.float32(1e-6)) + 0.5),
+            lambda: self._show(7, self._relative(observation.quiet_power[:bins, None] + np.float32(POWER_FLOOR))),
+        )
         hertz = observation.frequencies[PATCH // 2 : bins : PATCH]
         scene = (np.log2(observation.stft.size / 2048), 2 / talkers - 1, np.log(blur + 0.01) / 2 + 1, 1)
         self._scene = np.array(np.broadcast_arrays(np.log2(hertz / 500) / 2, np.exp(-hertz / 100), *scene))
@@ -44,8 +46,11 @@ class Evidence:
             self._show(2, posterior)
             self._show(3, 0.5 * np.log(distance) + 0.5)
 
-        jobs = (show_directions, lambda: self._show(0, self._relative(heard)))
-        each(lambda job: job(), (*jobs, lambda: self._show(1, self._relative(model.powers))))
+        together(
+            show_directions,
+            lambda: self._show(0, self._relative(heard)),
+            lambda: self._show(1, self._relative(model.powers)),
+        )
 
         flipped, patches = hermitian.adjugate(shapes), bins // PATCH
         apart = hermitian.dot(flipped[:, None], shapes[:, :, None]) + 2 * np.eye(talkers)[..., None]

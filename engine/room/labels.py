@@ -6,12 +6,14 @@ loudness moves with theirs at other frequencies, by direction, and by the hints.
 
 import functools
 import itertools
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Doubles, Floats
+from engine.compute.threads import together
 from engine.room import hermitian
 from engine.room.clusters import best_labels
 from engine.room.network import parameters
@@ -42,30 +44,18 @@ def measured(
     bins = int(HIGHEST / spacing) // _POOL * _POOL
     heard, around = heard[:, : 2 * bins], _surroundings(bins, spacing)
     pooled = heard.reshape(talkers, -1, _POOL, heard.shape[2]).sum(axis=2)
+    views = (functools.partial(_movements, view, heard[:, :bins], pooled, around) for view in _VIEWS)
+    *movements, directions = together(*views, lambda: _directions(observation, shapes, direct, bins))
     energies, pooled_energies = heard[:, :bins].mean(axis=2), pooled.mean(axis=2)
-    measures: list[Any] = []
-    for own, theirs in zip(_envelopes(heard[:, :bins]), _envelopes(pooled), strict=True):
-        alike = own.transpose(1, 0, 2).reshape(bins * talkers, -1) @ theirs.reshape(-1, heard.shape[2]).T
-        alike = alike.reshape(bins, talkers * talkers, -1)
-        for means in (3 * alike @ around, 3 * (np.maximum(alike, 0) ** 2) ** 2 @ around + 1e-3):
-            measures.extend((np.sign(means) * np.sqrt(np.abs(means))).T.reshape(-1, talkers, talkers, bins))
-
-    levels = np.log(pooled_energies / pooled_energies.mean() + 1e-4)
-    measures.extend((0.4 * levels @ around).T[:, None])
-    for total in (energies.mean(axis=0), energies.mean()):
-        measures.append(0.4 * np.log(energies / total + 1e-4)[:, None])
-
-    own_shapes = hermitian.loaded(shapes[..., :bins], 0.02)
-    recorded = hermitian.loaded(observation.coloured(shapes), 0)[..., : 2 * bins]
-    expected = [direct[..., :bins]]
-    for weights in _neighbours(bins, spacing):
-        expected.append(hermitian.sandwich(observation.whitening[:, None, :bins], recorded @ weights))
-    for each in expected:
-        loaded = hermitian.loaded(each, 0.02)
-        measures.append(np.log(hermitian.dot(hermitian.adjugate(own_shapes)[:, :, None], loaded[:, None])) + 0.5)
-    measures += [0.5 * np.log(hermitian.determinant(own_shapes))[:, None] + 1, 2 * np.eye(talkers)[..., None]]
-    measures += [np.log2((np.arange(bins) + 4) * spacing / 300), np.log2(spacing / 4), talkers - 3]
-    measures += _objections(heard, absent, bins) if absent is not None else [0, 0, 0]
+    measures = [
+        *itertools.chain(*movements),
+        *(0.4 * np.log(pooled_energies / pooled_energies.mean() + 1e-4) @ around).T[:, None],
+        *(0.4 * np.log(energies / total + 1e-4)[:, None] for total in (energies.mean(axis=0), energies.mean())),
+        *directions,
+        2 * np.eye(talkers)[..., None],
+        *(np.log2((np.arange(bins) + 4) * spacing / 300), np.log2(spacing / 4), talkers - 3),
+        *(_objections(heard, absent, bins) if absent is not None else (0, 0, 0)),
+    ]
     return np.stack(np.broadcast_arrays(*measures), axis=-1, dtype=np.float32)
 
 
@@ -82,15 +72,38 @@ def scores(weights: dict[str, Any], measures: Any) -> Any:
     return (state @ weights["leave"])[..., 0]
 
 
-def _envelopes(powers: Floats) -> list[Floats]:
-    """Three views of each row over time, each centred and of length one: its amplitude, share, and quick changes."""
-    amplitudes = np.sqrt(powers)
-    roots = np.sqrt(amplitudes)
+def _shares(powers: Floats) -> Floats:
     total = powers.sum(axis=0)
-    shares = (powers - total / len(powers)) / (total + 0.2 * total.mean(axis=1, keepdims=True))
-    views = [amplitudes, shares, 2 * roots - np.roll(roots, 2, axis=2) - np.roll(roots, -2, axis=2)]
-    views = [view - view.mean(axis=2, keepdims=True) for view in views]
-    return [view / np.sqrt(np.vecdot(view, view) + np.float32(1e-20))[..., None] for view in views]
+    return (powers - total / len(powers)) / (total + 0.2 * total.mean(axis=1, keepdims=True))
+
+
+def _quick_changes(powers: Floats) -> Floats:
+    roots = np.sqrt(np.sqrt(powers))
+    return 2 * roots - np.roll(roots, 2, axis=2) - np.roll(roots, -2, axis=2)
+
+
+_VIEWS: tuple[Callable[[Floats], Floats], ...] = (np.sqrt, _shares, _quick_changes)
+
+
+def _movements(view: Callable[[Floats], Floats], heard: Floats, pooled: Floats, around: Floats) -> Floats:
+    """How a view of each cluster correlates over time with each talker's around it: on average, and at best."""
+    talkers, bins, frames = heard.shape
+    centred = (each - each.mean(axis=2, keepdims=True) for each in (view(heard), view(pooled)))
+    own, theirs = (each / np.sqrt(np.vecdot(each, each) + np.float32(1e-20))[..., None] for each in centred)
+    alike = (own.transpose(1, 0, 2).reshape(-1, frames) @ theirs.reshape(-1, frames).T).reshape(bins, talkers**2, -1)
+    means = np.concatenate([3 * alike @ around, 3 * (np.maximum(alike, 0) ** 2) ** 2 @ around + 1e-3], axis=2)
+    return (np.sign(means) * np.sqrt(np.abs(means))).T.reshape(-1, talkers, talkers, bins)
+
+
+def _directions(observation: Observation, shapes: Doubles, direct: Doubles, bins: int) -> list[Doubles]:
+    """How far each cluster is from each talker's direct sound and shapes nearby, and how diffuse it is."""
+    own = hermitian.loaded(shapes[..., :bins], 0.02)
+    recorded = hermitian.loaded(observation.coloured(shapes), 0)[..., : 2 * bins]
+    whitening, neighbours = observation.whitening[:, None, :bins], _neighbours(bins, float(observation.frequencies[1]))
+    expected = [direct[..., :bins], *(hermitian.sandwich(whitening, recorded @ weights) for weights in neighbours)]
+    flipped = hermitian.adjugate(own)[:, :, None]
+    distances = [np.log(hermitian.dot(flipped, hermitian.loaded(each, 0.02)[:, None])) + 0.5 for each in expected]
+    return [*distances, 0.5 * np.log(hermitian.determinant(own))[:, None] + 1]
 
 
 def _objections(heard: Floats, absent: NDArray[np.bool_], bins: int) -> list[Floats]:

@@ -12,7 +12,7 @@ from importlib.resources import files
 import numpy as np
 
 from engine.arrays import Floats
-from engine.compute.threads import each
+from engine.compute.threads import each, together
 
 PATCH = 8
 PASSES = 4
@@ -62,11 +62,13 @@ def _block(
 ) -> None:
     _, talkers, _, frames = state.shape
     lag, step = reach
-    timely, tonal, pooled = state[:MESSAGE], state[MESSAGE : 2 * MESSAGE], state[2 * MESSAGE :]
-    tonal = np.pad(tonal, ((0, 0), (0, 0), (step, step), (0, 0)))
-    everyone = pooled.sum(axis=1)
-    frame = np.einsum("mkpt,pt->mkt", pooled, importance / importance.sum(axis=0))
-    band = np.vecdot(pooled, importance / importance.sum(axis=1, keepdims=True))
+    timely, pooled = state[:MESSAGE], state[2 * MESSAGE :]
+    tonal, frame, everyone, band = together(
+        lambda: np.pad(state[MESSAGE : 2 * MESSAGE], ((0, 0), (0, 0), (step, step), (0, 0))),
+        lambda: np.einsum("mkpt,pt->mkt", pooled, importance / importance.sum(axis=0)),
+        lambda: pooled.sum(axis=1),
+        lambda: np.vecdot(pooled, importance / importance.sum(axis=1, keepdims=True)),
+    )
 
     def visit(chunk: tuple[int, slice]) -> None:
         talker, rows = chunk

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arrays import Doubles, Floats
+from engine.compute.threads import each
 from engine.room import hermitian
 from engine.room.constraints import Constraints
 from engine.room.evidence import Evidence, as_bins
@@ -31,13 +32,13 @@ def refine(
         model, state = model.lowest(bins), state[:, :, : bins // PATCH]
         heard = model.sweep()[1]
         outputs = run_pass(index, state, *evidence.shown(model, heard))
-        gain, emphasis, noise, plainness = np.split(np.clip(outputs, -LIMIT, LIMIT, out=outputs), 4)
-        powers = constraints.on_powers(np.sqrt(heard * model.powers) * np.exp(_unpatched(gain)))
-        model = replace(model, powers=powers, noise=NOISE * np.exp(_unpatched(noise).mean(axis=0)))
-        emphasis = powers * np.exp(_unpatched(emphasis))
+        gain, emphasis, noise, plainness = each(_unpatched, np.split(outputs, 4))
+        powers = constraints.on_powers(np.sqrt(heard * model.powers) * np.exp(gain))
+        model = replace(model, powers=powers, noise=NOISE * np.exp(noise.mean(axis=0)))
+        emphasis = powers * np.exp(emphasis)
         for _ in range(SHAPE_STEPS):
             model = replace(model, shapes=model.sweep(emphasis)[0])
-        plain = 1 / (1 + np.exp(5 - 4 * _unpatched(plainness.mean(axis=-1, keepdims=True))[..., 0].astype(np.float64)))
+        plain = 1 / (1 + np.exp(5 - 4 * plainness.mean(axis=-1).astype(np.float64)))
         shapes = (1 - plain) * hermitian.loaded(model.shapes, 0) + plain * direct[..., :bins]
         model = replace(model, shapes=normalised(constraints.on_shapes(shapes), observation))
         if (index + 1) % ROUND == 0:
@@ -56,4 +57,4 @@ def denoised(model: FullRank, reach: float) -> FullRank:
 
 
 def _unpatched(patched: Floats) -> Floats:
-    return as_bins(patched).reshape(patched.shape[1], -1, patched.shape[3])
+    return np.clip(as_bins(patched), -LIMIT, LIMIT, order="C").reshape(patched.shape[1], -1, patched.shape[3])
