@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
 from engine.arrays import Doubles, Floats, Spectrum
 from engine.audio.fourier import fast_length, windowed_rfft
@@ -70,14 +69,15 @@ class Stft:
         samples = np.empty((*spectrum.shape[:-2], length), np.float32)
 
         def transform(row: tuple[int, ...]) -> None:
-            pieces = np.fft.irfft(spectrum[row].T, self.size)
+            pieces = np.empty((frames, self.size), np.float32)  # left to itself, numpy would put frames innermost
+            np.fft.irfft(spectrum[row].T, self.size, out=pieces)  # type: ignore[arg-type]
             pieces *= window
             np.divide(self._overlap_add(pieces)[kept], weight, out=samples[row])
 
         each(transform, np.ndindex(spectrum.shape[:-2]))
         return samples
 
-    def _overlap_add(self, pieces: NDArray[np.floating]) -> Floats:
+    def _overlap_add(self, pieces: Floats) -> Floats:
         frames = len(pieces)
         total = np.zeros((frames + self.overlap - 1, self.hop), np.float32)
         for part in range(self.overlap):
