@@ -21,6 +21,7 @@ from benchmarks import peers
 from benchmarks.generator import fresh_scenes
 from benchmarks.scenes import Scene, load_scenes
 from benchmarks.table import print_table
+from engine.errors import OneMicrophoneError
 from engine.scoring import image_sdr
 
 
@@ -69,11 +70,20 @@ def fresh(scenes: list[Scene]) -> None:
     print_table("Image SDR in dB on fresh scenes", ["kind", "scenes", "mean", "worst tenth"], rows)
 
 
+def counted(scene: Scene) -> int:
+    """0 where the scene is refused: one talker without echo can be the same signal on both channels."""
+    try:
+        return len(separated(scene, None))
+    except OneMicrophoneError:
+        print(f"{scene.name} is refused as one microphone, and counts as wrong.")
+        return 0
+
+
 def counting(batches: dict[str, list[Scene]]) -> None:
     rows = []
     for name, scenes in batches.items():
         groups = _by(lambda scene: len(scene.images), scenes)
-        right = {count: sum(len(separated(scene, None)) == count for scene in group) for count, group in groups.items()}
+        right = {count: sum(counted(scene) == count for scene in group) for count, group in groups.items()}
         cells = [f"{right[count]} of {len(groups[count])}" for count in range(1, 5)]
         rows.append([name, *cells, f"{sum(right.values()) / len(scenes):.0%}"])
     print_table("Scenes counted right", ["scenes", "1 talker", "2", "3", "4", "all"], rows)
