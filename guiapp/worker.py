@@ -12,7 +12,7 @@ from PyQt6.QtCore import QObject, Qt, QTimer, pyqtSignal
 
 THREAD_NAME = "talkapart-worker"
 
-_POLL_MS = 8
+_POLL_MS = 4
 _STEP_SECONDS = 1 / 30  # between two calls of `on_step`
 
 Job = Callable[[], Iterator[Any]]

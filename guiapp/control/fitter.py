@@ -188,7 +188,7 @@ class Fitter(QObject):
         self._render.cancel()
         self._finish.start(job, on_done=self._keep)
         self.changed.emit()
-        self._pace.ask()
+        self._pace.unless_overtaken()
 
     def _keep(self, run: Run) -> None:
         if not any(sound.length for sound in run.sounds):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from PyQt6.QtCore import QObject, QTimer
 
 _SHARE = 0.04  # of the time, at most, goes into drawing
-_SHORTEST, _LONGEST = 0.05, 0.5  # seconds between two showings
+_SHORTEST, _LONGEST = 0.1, 0.5  # seconds between two showings
 
 
 class Pace(QObject):
@@ -25,6 +25,10 @@ class Pace(QObject):
         rest = min(max((time.thread_time() - self._work_by_then) / _SHARE, _SHORTEST), _LONGEST)
         early = self._shown_at + rest - time.monotonic()
         self._later.start(round(1000 * early) + 1) if early > 0 else self.now()
+
+    def unless_overtaken(self) -> None:
+        """Show the newest state in a while, since a better one is about to follow."""
+        self._later.start(round(1000 * _SHORTEST))
 
     def now(self) -> None:
         self._later.stop()
