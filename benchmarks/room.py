@@ -2,7 +2,7 @@
 
     python -m benchmarks.room DATA [--only quality fresh counting model speed] [--fresh 140] [--no-peers]
 
-DATA holds `scenes/`, and what `generator.py` needs. The peers take about a quarter of an hour.
+DATA holds `scenes/`, and what `generator.py` needs. The peers take most of the time.
 """
 
 import argparse
